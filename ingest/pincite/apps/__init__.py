@@ -1,0 +1,1 @@
+"""Interfaces over `Store`. They hold no logic of their own."""

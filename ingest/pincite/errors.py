@@ -1,0 +1,25 @@
+"""The errors that pincite raises on purpose. Each message is one line that names the cause."""
+
+
+class PinciteError(Exception):
+    """The base of all of them."""
+
+
+class UsageError(PinciteError):
+    """A wrong call: an option, a setting or a combination that cannot work."""
+
+
+class InputError(PinciteError):
+    """One document cannot be used. The message is the cause alone; whoever reports it adds the file's name."""
+
+
+class ModelError(PinciteError):
+    """A model cannot be found, loaded or used."""
+
+
+class StoreError(PinciteError):
+    """The store is missing, damaged or of another format."""
+
+
+class NotFoundError(PinciteError):
+    """The store has no such chunk, document or run."""

@@ -1,0 +1,31 @@
+"""Boxes in the one frame pincite uses: points from the top-left corner of the page as a viewer shows it."""
+
+from collections.abc import Iterable
+
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def rounded(box: Box) -> Box:
+    """To the tenth of a point that records keep. Adding zero turns -0.0 into 0.0, which would hash differently."""
+    left, top, right, bottom = box
+    return round(left, 1) + 0.0, round(top, 1) + 0.0, round(right, 1) + 0.0, round(bottom, 1) + 0.0
+
+
+def area(box: Box) -> float:
+    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+
+
+def intersection(a: Box, b: Box) -> Box:
+    """Has no area when the boxes are apart."""
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+def centred_in(box: Box, outer: Box, slack: float = 0.0) -> bool:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return outer[0] - slack <= x <= outer[2] + slack and outer[1] - slack <= y <= outer[3] + slack

@@ -1,0 +1,1 @@
+"""The fast engine: a PDF read from its words, fonts, rules and fills."""

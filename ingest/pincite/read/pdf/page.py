@@ -1,0 +1,75 @@
+"""What is printed on one page: the input of every layout pass."""
+
+from msgspec import Struct
+
+from pincite.geometry import Box
+
+
+class Word(Struct, gc=False):
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: float
+    """The font size in points, as drawn."""
+    font: str = ""
+    bold: bool = False
+    italic: bool = False
+
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+
+class Rule(Struct, gc=False):
+    """A horizontal or vertical line, whether it was stroked or filled as a thin rectangle."""
+
+    at: float
+    """The y of a horizontal rule, the x of a vertical one."""
+    start: float
+    end: float
+
+
+class Fill(Struct, gc=False):
+    """A filled rectangle that is too thick to be a rule."""
+
+    box: Box
+    colour: str
+
+
+class Page(Struct):
+    """In a frame turned so that the page's main text reads left to right; `turn` leads back to the viewer's frame."""
+
+    page_no: int
+    width: float
+    height: float
+    words: list[Word]
+    horizontal_rules: list[Rule] = []
+    vertical_rules: list[Rule] = []
+    fills: list[Fill] = []
+    images: list[Box] = []
+    drawings: list[Box] = []
+    """Curves and slanted lines, which speak for a figure."""
+    turn: int = 0
+
+
+class Cell(Struct, gc=False):
+    row: int
+    column: int
+    lines: list[list[Word]]
+    """The printed lines, top to bottom. An empty cell has none."""
+    box: Box
+    row_span: int = 1
+    column_span: int = 1
+
+
+class Table(Struct):
+    box: Box
+    cells: list[Cell]
+    """They cover the grid, each position once."""
+    rows: int
+    columns: int
+    header_rows: int
+    group_rows: list[int] = []
+    """Rows that only name the rows under them."""

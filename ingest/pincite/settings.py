@@ -1,0 +1,28 @@
+"""The choices that decide what a document becomes. A store saves them, and a manifest repeats them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+DEFAULT_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+DEFAULT_MAX_TOKENS = 512
+LEAST_MAX_TOKENS = 32
+
+Engine = Literal["fast"]
+TableFormat = Literal["compact", "triplet", "markdown"]
+
+
+class ReadSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a file becomes a DoclingDocument."""
+
+    engine: Engine = "fast"
+
+
+class ChunkSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a DoclingDocument becomes records."""
+
+    max_tokens: Annotated[int, Meta(ge=LEAST_MAX_TOKENS)] = DEFAULT_MAX_TOKENS
+    table_format: TableFormat = "compact"
+    repeat_table_header: bool = True
+    omit_header_on_overflow: bool = False
+    merge_peers: bool = True
