@@ -1,0 +1,90 @@
+"""Where a model's files are: a commit in the Hugging Face cache, or a local folder named by its content."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from pincite.embed.cache import cache_folder, digest
+from pincite.errors import ModelError
+
+_CONFIG_AND_TOKENIZER = ["*config*.json", "modules.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
+
+
+def is_local(name: str) -> bool:
+    """Whether a resolved model name is a folder. No hub name is an absolute path."""
+    return Path(name).is_absolute()
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, cut down to fit one of ours."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def model_folder(name: str, revision: str | None) -> Path:
+    """A folder that holds at least the model's config and tokenizer, at this revision."""
+    if not is_local(name):
+        return _hub_snapshot(name, revision, _CONFIG_AND_TOKENIZER)
+    folder = Path(name)
+    if not folder.is_dir():
+        raise ModelError(f"the model folder {name} does not exist")
+    if revision is not None and folder_revision(folder) != revision:
+        raise ModelError(f"the model folder {name} has changed since it was pinned at {revision[:12]}")
+    return folder
+
+
+def weights_folder(name: str, revision: str) -> Path:
+    """The same folder with the weights as well."""
+    if is_local(name):
+        return model_folder(name, revision)
+    folder = _hub_snapshot(name, revision, [*_CONFIG_AND_TOKENIZER, "*.safetensors", "*.index.json"])
+    # Older models keep their weights, or those of a dense layer, only in PyTorch's own format.
+    modules = [config.parent for config in folder.rglob("config.json")]
+    pickled = [
+        (module.relative_to(folder) / "pytorch_model*.bin").as_posix()
+        for module in modules
+        if not any(module.glob("*.safetensors"))
+    ]
+    return _hub_snapshot(name, revision, pickled) if pickled else folder
+
+
+def _hub_snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
+    # The hub's client reports its use unless this is set before it is imported.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import snapshot_download
+
+    def snapshot(offline: bool) -> Path:
+        return Path(
+            snapshot_download(
+                name,
+                revision=revision,
+                allow_patterns=patterns,
+                ignore_patterns=_OTHER_RUNTIMES,
+                local_files_only=offline,
+            )
+        )
+
+    with suppress(OSError, ValueError):
+        return snapshot(offline=True)
+    try:
+        return snapshot(offline=False)
+    except Exception as error:  # The client passes on its HTTP library's errors, which share no base with its own.
+        raise ModelError(f"cannot download the model {name}: {first_line(error)}") from error
+
+
+def folder_revision(folder: Path) -> str:
+    """A hash of the names and bytes of a folder's visible files, remembered until one of them is touched."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    stats = [(folder / name).stat() for name in names]
+    stamp = digest(folder, names, [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats])
+    memo = cache_folder("folders") / stamp
+    if memo.exists() and (remembered := memo.read_text()):  # Empty while another process writes it.
+        return remembered
+    content = hashlib.sha256()
+    for name in names:
+        with (folder / name).open("rb") as file:
+            content.update(os.fsencode(name.as_posix()) + b"\0" + hashlib.file_digest(file, "sha256").digest())
+    memo.write_text(content.hexdigest())
+    return content.hexdigest()

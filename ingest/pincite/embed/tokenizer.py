@@ -1,0 +1,62 @@
+"""The embedding model's own tokenizer, which counts what the encoder receives and never truncates."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from tokenizers import Tokenizer, normalizers
+
+from pincite.embed.files import first_line, model_folder
+from pincite.embed.model import ModelSpec, Role, input_module_folder, read_config
+from pincite.errors import ModelError
+
+
+class ModelTokenizer:
+    """Cheap to make, since the vocabulary is loaded once a process, and safe to share between threads."""
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self.revision = f"{spec.name}@{spec.revision}"
+        self._spec = spec
+        self._tokenizer = _load(spec.name, spec.revision)
+
+    def count(self, text: str) -> int:
+        """The tokens of the text alone."""
+        # Only the batch call has a form that skips the character offsets.
+        return len(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0])
+
+    def count_inputs(self, texts: Sequence[str]) -> list[int]:
+        """The tokens that the encoder receives for each document: prompt, text and special tokens."""
+        prompt = self._spec.document_prompt
+        return [len(encoding) for encoding in self._tokenizer.encode_batch_fast([prompt + text for text in texts])]
+
+    def input_ids(self, texts: Sequence[str], role: Role) -> list[list[int]]:
+        """The encoder's input for each text. One that the model cannot take whole is an error."""
+        spec = self._spec
+        encodings = self._tokenizer.encode_batch_fast([spec.prompt(role) + text for text in texts])
+        longest = max(map(len, encodings), default=0)
+        if longest > spec.max_tokens:
+            raise ModelError(f"a {role} of {longest} tokens is over the limit of {spec.max_tokens} for {spec.name}")
+        return [encoding.ids for encoding in encodings]
+
+
+@lru_cache(maxsize=4)
+def _load(name: str, revision: str) -> Tokenizer:
+    folder = input_module_folder(model_folder(name, revision))
+    try:
+        tokenizer = _read_tokenizer(folder)
+    except Exception as error:  # The tokenizers library raises bare Exceptions.
+        raise ModelError(f"cannot load the tokenizer of {name}: {first_line(error)}") from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    if read_config(folder / "sentence_bert_config.json").get("do_lower_case"):
+        own = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
+        tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *own])
+    return tokenizer
+
+
+def _read_tokenizer(folder: Path) -> Tokenizer:
+    if (folder / "tokenizer.json").exists():
+        return Tokenizer.from_file(str(folder / "tokenizer.json"))
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(folder).backend_tokenizer
