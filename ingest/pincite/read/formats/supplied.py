@@ -1,0 +1,30 @@
+"""A DoclingDocument that the user made. It is taken as it is."""
+
+from docling_core.types.doc import DoclingDocument
+from pydantic import ValidationError
+
+from pincite.errors import InputError
+from pincite.reading import Layout, Reading
+
+_SLIDES_AND_SHEETS = ("presentation", "powerpoint", "spreadsheet", "excel")
+
+
+def supplied_reading(document: DoclingDocument) -> Reading:
+    mimetype = document.origin.mimetype if document.origin else ""
+    in_points = not any(mark in mimetype for mark in _SLIDES_AND_SHEETS)
+    return Reading(document, Layout("supplied", boxes_in_points=in_points))
+
+
+def parse_document(text: str) -> DoclingDocument:
+    try:
+        document = DoclingDocument.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            raise InputError(f"not valid JSON: {first['msg'].removeprefix('Invalid JSON: ')}") from error
+        place = ".".join(map(str, first["loc"])) or "top level"
+        raise InputError(f"not a DoclingDocument ({place}: {first['msg'].splitlines()[0]})") from error
+    # Every field but the name has a default, so any JSON with a name, such as a package.json, would pass as empty.
+    if "body" not in document.model_fields_set:
+        raise InputError("not a DoclingDocument (it has no body)")
+    return document
