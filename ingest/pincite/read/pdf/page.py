@@ -16,6 +16,8 @@ class Word(Struct, gc=False):
     font: str = ""
     bold: bool = False
     italic: bool = False
+    angle: int = 0
+    """Degrees clockwise from left-to-right. An upright word's box is one font size high, on the same baseline for all."""
 
     @property
     def box(self) -> Box:
@@ -52,6 +54,10 @@ class Page(Struct):
     drawings: list[Box] = []
     """Curves and slanted lines, which speak for a figure."""
     turn: int = 0
+    """Degrees clockwise by which the viewer's page was turned to give this frame."""
+    label: str | None = None
+    left_out: dict[str, int] = {}
+    """Words that a reader cannot see, counted by reason."""
 
 
 class Cell(Struct, gc=False):

@@ -1,0 +1,43 @@
+"""The ways between PDF space, the viewer's frame and a page's turned frame."""
+
+from pincite.geometry import Box
+
+Matrix = tuple[float, float, float, float, float, float]
+"""As in PDF: x becomes a·x + c·y + e, and y becomes b·x + d·y + f."""
+
+
+def pdf_to_frame(visible: Box, clockwise: int) -> Matrix:
+    """From PDF space to the top-left frame of the `visible` rectangle, turned by a multiple of 90 degrees."""
+    x0, y0, x1, y1 = visible
+    return {
+        0: (1.0, 0.0, 0.0, -1.0, -x0, y1),
+        90: (0.0, 1.0, 1.0, 0.0, -y0, -x0),
+        180: (-1.0, 0.0, 0.0, 1.0, x1, -y0),
+        270: (0.0, -1.0, -1.0, 0.0, y1, x1),
+    }[clockwise % 360]
+
+
+def then(first: Matrix, second: Matrix) -> Matrix:
+    a, b, c, d, e, f = first
+    g, h, i, j, k, m = second
+    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
+
+
+def transformed(box: Box, matrix: Matrix) -> Box:
+    a, b, c, d, e, f = matrix
+    x0, y0, x1, y1 = box
+    xs = a * x0 + c * y0, a * x1 + c * y0, a * x0 + c * y1, a * x1 + c * y1
+    ys = b * x0 + d * y0, b * x1 + d * y0, b * x0 + d * y1, b * x1 + d * y1
+    return min(xs) + e, min(ys) + f, max(xs) + e, max(ys) + f
+
+
+def frame_to_viewer(box: Box, turn: int, width: float, height: float) -> Box:
+    """Undoes a page's `turn`. The width and height are those of the turned frame."""
+    if not turn:
+        return box
+    left, top, right, bottom = box
+    if turn == 90:
+        return top, width - right, bottom, width - left
+    if turn == 180:
+        return width - right, height - bottom, width - left, height - top
+    return height - bottom, left, height - top, right

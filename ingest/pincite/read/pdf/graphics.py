@@ -1,0 +1,138 @@
+"""A page's paths become rules, fills and drawings by their shape, and its images become boxes."""
+
+from collections.abc import Iterable
+from ctypes import c_float, c_int, c_uint
+from itertools import pairwise, repeat
+
+import pypdfium2.raw as raw
+
+from pincite.geometry import Box, area, intersection
+from pincite.read.pdf import native
+from pincite.read.pdf.frame import Matrix, then, transformed
+from pincite.read.pdf.page import Fill, Page, Rule
+
+_THICKEST_RULE = 3.0
+_SAME_LINE = 0.7
+_BRIDGED_GAP = 1.5
+
+Point = tuple[float, float]
+
+
+def add_graphics(page: Page, handle: int, to_frame: Matrix) -> None:
+    objects = map(native.page_object, repeat(handle), range(native.page_object_count(handle)))
+    _Collector(page).add(objects, to_frame)
+    page.horizontal_rules = merged(page.horizontal_rules)
+    page.vertical_rules = merged(page.vertical_rules)
+
+
+def merged(rules: list[Rule]) -> list[Rule]:
+    """Pieces of one line become one rule."""
+    lanes: list[list[Rule]] = []
+    for rule in sorted(rules, key=lambda rule: rule.at):
+        if lanes and rule.at - lanes[-1][0].at <= _SAME_LINE:
+            lanes[-1].append(rule)
+        else:
+            lanes.append([rule])
+    whole: list[Rule] = []
+    for lane in lanes:
+        first = len(whole)
+        for rule in sorted(lane, key=lambda rule: rule.start):
+            if len(whole) > first and rule.start <= whole[-1].end + _BRIDGED_GAP:
+                whole[-1].end = max(whole[-1].end, rule.end)
+            else:
+                whole.append(rule)
+    return [rule for rule in whole if rule.end - rule.start > _THICKEST_RULE]
+
+
+class _Collector:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._floats = native.Results(c_float, 6)
+        self._mode, self._colour = native.Results(c_int, 2), native.Results(c_uint, 4)
+
+    def add(self, objects: Iterable[int], to_frame: Matrix) -> None:
+        for item in objects:
+            kind = native.object_type(item)
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                continue
+            if kind == raw.FPDF_PAGEOBJ_FORM:
+                children = map(native.form_object, repeat(item), range(native.form_object_count(item)))
+                self.add(children, then(self._matrix(item), to_frame))
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self._add_path(item, to_frame)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                self._add_image(self._bounds(item, to_frame))
+            elif kind == raw.FPDF_PAGEOBJ_SHADING:
+                self._page.fills.append(Fill(self._bounds(item, to_frame), "shaded"))
+
+    def _add_image(self, box: Box) -> None:
+        box = intersection(box, (0, 0, self._page.width, self._page.height))
+        if area(box) and not self._added_as_rule(box):
+            self._page.images.append(box)
+
+    def _add_path(self, path: int, to_frame: Matrix) -> None:
+        native.path_draw_mode(path, *self._mode.slots)
+        filled, stroked = self._mode.values[:]
+        colour = self._fill_colour(path) if filled else None
+        if not stroked and colour is None:
+            return
+        for points, curved in self._subpaths(path, then(self._matrix(path), to_frame)):
+            xs, ys = zip(*points, strict=True)
+            box = min(xs), min(ys), max(xs), max(ys)
+            if min(box[2] - box[0], box[3] - box[1]) <= _THICKEST_RULE and not (curved and _is_speck(box)):
+                self._added_as_rule(box)
+            elif curved or any(abs(x - u) > 1 and abs(y - v) > 1 for (x, y), (u, v) in pairwise(points)):
+                self._page.drawings.append(box)
+            else:
+                if colour is not None:
+                    self._page.fills.append(Fill(box, colour))
+                if stroked:
+                    for (x, y), (u, v) in pairwise(points):
+                        self._added_as_rule((min(x, u), min(y, v), max(x, u), max(y, v)))
+
+    def _added_as_rule(self, box: Box) -> bool:
+        left, top, right, bottom = box
+        if min(right - left, bottom - top) > _THICKEST_RULE:
+            return False
+        if right - left >= bottom - top:
+            self._page.horizontal_rules.append(Rule((top + bottom) / 2, left, right))
+        else:
+            self._page.vertical_rules.append(Rule((left + right) / 2, top, bottom))
+        return True
+
+    def _subpaths(self, path: int, to_frame: Matrix) -> list[tuple[list[Point], bool]]:
+        a, b, c, d, e, f = to_frame
+        values, (x_slot, y_slot, *_) = self._floats.values, self._floats.slots
+        subpaths: list[list[Point]] = []
+        curved = set()
+        for segment in map(native.path_segment, repeat(path), range(native.path_segment_count(path))):
+            kind = native.segment_type(segment)
+            if kind == raw.FPDF_SEGMENT_MOVETO or not subpaths:
+                subpaths.append([])
+            elif kind == raw.FPDF_SEGMENT_BEZIERTO:
+                curved.add(len(subpaths))
+            native.segment_point(segment, x_slot, y_slot)
+            x, y = values[0], values[1]
+            subpaths[-1].append((a * x + c * y + e, b * x + d * y + f))
+        return [(points, n in curved) for n, points in enumerate(subpaths, 1) if len(points) > 1]
+
+    def _fill_colour(self, item: int) -> str | None:
+        """Six hex digits, or None for a fill that is wholly transparent."""
+        if not native.fill_colour(item, *self._colour.slots):
+            return "shaded"
+        red, green, blue, alpha = self._colour.values[:]
+        return f"{red:02x}{green:02x}{blue:02x}" if alpha else None
+
+    def _matrix(self, item: int) -> Matrix:
+        native.object_matrix(item, self._floats.start)
+        a, b, c, d, e, f = self._floats.values[:]
+        return a, b, c, d, e, f
+
+    def _bounds(self, item: int, to_frame: Matrix) -> Box:
+        native.object_bounds(item, *self._floats.slots[:4])
+        x0, y0, x1, y1 = self._floats.values[:4]
+        return transformed((x0, y0, x1, y1), to_frame)
+
+
+def _is_speck(box: Box) -> bool:
+    return max(box[2] - box[0], box[3] - box[1]) <= 4 * _THICKEST_RULE

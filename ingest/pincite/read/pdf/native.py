@@ -1,0 +1,54 @@
+"""PDFium's functions that are called for every glyph or path, with plain addresses as handles.
+
+pypdfium2's own bindings build a pointer object for each argument and result, which costs more than the call itself.
+"""
+
+from collections.abc import Callable
+from ctypes import CFUNCTYPE, c_double, c_int, c_size_t, c_uint, c_void_p, cast
+from typing import Any
+
+import pypdfium2.raw as raw
+
+
+def address(handle: Any) -> int:
+    return cast(handle, c_void_p).value or 0
+
+
+def _bound(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+    return CFUNCTYPE(result, *arguments)(address(function))
+
+
+_P = c_void_p
+char_code = _bound(raw.FPDFText_GetUnicode, c_uint, _P, c_int)
+char_box = _bound(raw.FPDFText_GetLooseCharBox, c_int, _P, c_int, _P)
+char_origin = _bound(raw.FPDFText_GetCharOrigin, c_int, _P, c_int, _P, _P)
+char_matrix = _bound(raw.FPDFText_GetMatrix, c_int, _P, c_int, _P)
+char_font_size = _bound(raw.FPDFText_GetFontSize, c_double, _P, c_int)
+char_object = _bound(raw.FPDFText_GetTextObject, _P, _P, c_int)
+text_font = _bound(raw.FPDFTextObj_GetFont, _P, _P)
+text_render_mode = _bound(raw.FPDFTextObj_GetTextRenderMode, c_int, _P)
+font_name = _bound(raw.FPDFFont_GetBaseFontName, c_size_t, _P, _P, c_size_t)
+font_flags = _bound(raw.FPDFFont_GetFlags, c_int, _P)
+font_weight = _bound(raw.FPDFFont_GetWeight, c_int, _P)
+page_object_count = _bound(raw.FPDFPage_CountObjects, c_int, _P)
+page_object = _bound(raw.FPDFPage_GetObject, _P, _P, c_int)
+form_object_count = _bound(raw.FPDFFormObj_CountObjects, c_int, _P)
+form_object = _bound(raw.FPDFFormObj_GetObject, _P, _P, c_size_t)
+object_type = _bound(raw.FPDFPageObj_GetType, c_int, _P)
+object_bounds = _bound(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
+object_matrix = _bound(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
+fill_colour = _bound(raw.FPDFPageObj_GetFillColor, c_int, _P, _P, _P, _P, _P)
+path_draw_mode = _bound(raw.FPDFPath_GetDrawMode, c_int, _P, _P, _P)
+path_segment_count = _bound(raw.FPDFPath_CountSegments, c_int, _P)
+path_segment = _bound(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
+segment_point = _bound(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
+segment_type = _bound(raw.FPDFPathSegment_GetType, c_int, _P)
+
+
+class Results:
+    """Room for the numbers that a call writes, with the address of each."""
+
+    def __init__(self, kind: Any, count: int) -> None:
+        self.values = (kind * count)()
+        self.start = address(self.values)
+        self.slots = tuple(self.start + 4 * n for n in range(count))
