@@ -1,0 +1,39 @@
+"""A sentence-transformers model, with its pooling and dense layers, as one OpenVINO graph for one unpadded text.
+
+Only the converting process may import this, and only once it has shut out the libraries' telemetry.
+"""
+
+from pathlib import Path
+
+import nncf
+import openvino
+import torch
+from openvino.tools.ovc import convert_model
+
+
+class _SingleText(torch.nn.Module):
+    """With no attention mask among the inputs, transformers builds none but for a sliding window."""
+
+    def __init__(self, model: torch.nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor) -> torch.Tensor:
+        return self.model({"input_ids": input_ids})["sentence_embedding"]
+
+
+def trace_graph(model: torch.nn.Module, example_ids: list[int]) -> openvino.Model:
+    """The graph takes token ids in the shape [1, any length] and gives their vector in the shape [1, dimensions]."""
+    with torch.no_grad():
+        return convert_model(
+            _SingleText(model).eval(),
+            example_input=torch.tensor([example_ids]),
+            input=[(openvino.PartialShape([1, -1]), openvino.Type.i64)],
+        )
+
+
+def save_graph(graph: openvino.Model, path: Path, compress: bool) -> None:
+    """Write the graph with its weights in int8 or, without `compress`, in float32."""
+    if compress:
+        graph = nncf.compress_weights(graph.clone(), mode=nncf.CompressWeightsMode.INT8_ASYM)
+    openvino.save_model(graph, path, compress_to_fp16=False)
