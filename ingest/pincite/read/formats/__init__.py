@@ -1,19 +1,25 @@
 """Office files, web pages, text and Docling JSON to DoclingDocument."""
 
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    module: str
+    """The module of this package that reads it."""
+    mimetype: str
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+
 FORMATS = {
-    ".docx": "docx",
-    ".pptx": "pptx",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".md": "md",
-    ".markdown": "md",
-    ".txt": "txt",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".epub": "epub",
-    ".json": "json",
+    ".docx": Format("word", f"{_OFFICE}.wordprocessingml.document"),
+    ".pptx": Format("slides", f"{_OFFICE}.presentationml.presentation"),
+    **dict.fromkeys([".xlsx", ".xlsm"], Format("sheets", f"{_OFFICE}.spreadsheetml.sheet")),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], Format("web", "text/html")),
+    **dict.fromkeys([".md", ".markdown"], Format("markdown", "text/markdown")),
+    **dict.fromkeys([".csv", ".tsv"], Format("delimited", "text/csv")),
+    ".txt": Format("plain", "text/plain"),
+    ".epub": Format("epub", "application/epub+zip"),
+    ".json": Format("supplied", "application/json"),
 }
 SUFFIXES = frozenset(FORMATS)

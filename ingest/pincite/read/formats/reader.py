@@ -1,37 +1,51 @@
 """The entry point for every format but PDF."""
 
-from io import BytesIO
+import hashlib
+import warnings
+from importlib import import_module
 from pathlib import Path, PurePath
 
-from pincite.errors import InputError
+from docling_core.types.doc import DocumentOrigin
+
+from pincite.errors import InputError, PinciteError
 from pincite.read.formats import FORMATS
-from pincite.reading import Layout, Reading
+from pincite.read.formats.content import check_content, decode
+from pincite.read.formats.supplied import parse_document, supplied_reading
+from pincite.reading import Reading
 
 
 def read_format(path: Path, name: str) -> Reading:
-    from importlib import import_module
+    """Reads the bytes at `path` in the format that the suffix of `name` stands for."""
+    file = PurePath(name)
+    suffix = file.suffix.lower()
+    if suffix not in FORMATS:
+        raise InputError(f"files of type {suffix or '(no suffix)'} are not supported")
+    data = path.read_bytes()
+    check_content(data, suffix)
+    if suffix == ".json":
+        return supplied_reading(parse_document(decode(data)))
+    reading = _read(data, suffix)
+    reading.document.name = file.stem
+    reading.document.origin = DocumentOrigin(
+        filename=file.name, mimetype=FORMATS[suffix].mimetype, binary_hash=hashlib.sha256(data).hexdigest()
+    )
+    return reading
 
-    from docling.datamodel.backend_options import HTMLBackendOptions
-    from docling.datamodel.base_models import InputFormat
-    from docling.datamodel.document import InputDocument
 
-    from pincite.read.formats.supplied import parse_document, supplied_reading
+def _read(data: bytes, suffix: str) -> Reading:
+    module = import_module(f"pincite.read.formats.{FORMATS[suffix].module}")
+    try:
+        # The libraries warn of styles and extensions that they skip, which hold no text.
+        with warnings.catch_warnings(action="ignore"):
+            return module.read(data)
+    except (PinciteError, MemoryError):
+        raise
+    except Exception as error:
+        # A damaged file can surface as nearly any exception from zipfile, lxml or a backend.
+        raise InputError(f"cannot be read as a {suffix} file: {_root_cause(error)}") from error
 
-    kind = FORMATS[PurePath(name).suffix.lower()].replace("txt", "md")
-    if kind == "json":
-        return supplied_reading(parse_document(path.read_text()))
-    module, backend = {
-        "docx": ("msword", "MsWord"),
-        "pptx": ("mspowerpoint", "MsPowerpoint"),
-        "xlsx": ("msexcel", "MsExcel"),
-        "html": ("html", "HTML"),
-        "md": ("md", "Markdown"),
-        "csv": ("csv", "Csv"),
-        "epub": ("epub", "Epub"),
-    }[kind]
-    backend_type = getattr(import_module(f"docling.backend.{module}_backend"), f"{backend}DocumentBackend")
-    options = HTMLBackendOptions(infer_furniture=False) if kind == "html" else None
-    source = InputDocument(BytesIO(path.read_bytes()), InputFormat(kind), backend_type, options, name)
-    if not source.valid:
-        raise InputError(f"not a readable {kind} file")
-    return Reading(source._backend.convert(), Layout(f"docling-{kind}", boxes_in_points=kind not in ("pptx", "xlsx")))
+
+def _root_cause(error: BaseException) -> str:
+    while error.__cause__:
+        error = error.__cause__
+    return " ".join(str(error).split())[:200] or type(error).__name__

@@ -1,0 +1,54 @@
+"""CSV and TSV. Docling's backend takes the separator and the header from the first line, which is often a title."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain, islice
+
+from docling_core.types.doc import DoclingDocument
+
+from pincite.errors import InputError
+from pincite.read.formats.content import decode
+from pincite.read.formats.grid import Row, add_rows
+from pincite.reading import Layout, Reading
+
+# The comma is last so that it loses a tie: it is the likeliest to stand inside a value.
+_SEPARATORS = "\t;|,"
+_SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_SAMPLE_ROWS = 200
+_END = "\0"
+
+
+def read(data: bytes) -> Reading:
+    text = decode(data)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 2))
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+    document = DoclingDocument(name="")
+    add_rows(document, list(_rows(text, separator)))
+    return Reading(document, Layout("csv"))
+
+
+def _fit(text: str, separator: str) -> int:
+    """How many rows the separator splits, plus how many it splits alike."""
+    rows = islice(csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True), _SAMPLE_ROWS)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0)
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    # Strict mode would also refuse padding after a quote, so an unclosed quote is found by its swallowing `_END`.
+    reader = csv.reader(chain(StringIO(text), [_END]), delimiter=separator, skipinitialspace=True)
+    line = 1
+    for number, values in enumerate(reader):
+        if values == [_END]:
+            return
+        if values and values[-1].endswith(_END):
+            raise InputError(f"the quote opened in the row at line {line} is never closed; is the file truncated?")
+        if cells := {column: value for column, value in enumerate(map(str.strip, values)) if value}:
+            yield Row(number, cells)
+        line = reader.line_num + 1

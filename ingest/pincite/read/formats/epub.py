@@ -1,0 +1,34 @@
+"""EPUB: Docling's backend finds the chapters, which are then read as one web page."""
+
+import re
+from urllib.parse import unquote
+
+from pincite.errors import InputError
+from pincite.read.formats.backend import open_backend
+from pincite.read.formats.content import decode
+from pincite.read.formats.web import read_markup
+from pincite.reading import Reading
+
+# isort: split
+from docling.backend.epub_backend import EpubDocumentBackend
+
+_ENCRYPTION_LIST = "META-INF/encryption.xml"
+_BODY_START = re.compile(r"<body\b[^>]*>", re.IGNORECASE)
+
+
+def read(data: bytes) -> Reading:
+    # The backend's own `convert` skips a chapter that it cannot read.
+    backend = open_backend(EpubDocumentBackend, "epub", data)
+    archive = backend.epub_zip
+    assert archive is not None
+    members = set(archive.namelist())
+    # A book with no DRM may still list its fonts here.
+    encrypted = unquote(decode(archive.read(_ENCRYPTION_LIST))) if _ENCRYPTION_LIST in members else ""
+    chapters = []
+    for name in backend.content_files:
+        if name in encrypted:
+            raise InputError("the book is encrypted (DRM)")
+        if name not in members:
+            raise InputError(f"the book is damaged: its chapter {name} is missing")
+        chapters.append(_BODY_START.split(decode(archive.read(name)), maxsplit=1)[-1])
+    return read_markup("".join(f"<section>{chapter}</section>" for chapter in chapters), "epub")

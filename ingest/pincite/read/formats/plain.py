@@ -1,0 +1,16 @@
+"""Plain text. Docling would read it as Markdown, and so drop whatever looks like markup."""
+
+import re
+
+from docling_core.types.doc import DocItemLabel, DoclingDocument
+
+from pincite.read.formats.content import decode
+from pincite.reading import Layout, Reading
+
+
+def read(data: bytes) -> Reading:
+    document = DoclingDocument(name="")
+    text = "\n".join(line.rstrip() for line in decode(data).splitlines())
+    for paragraph in re.split(r"\n{2,}", text.strip()):
+        document.add_text(DocItemLabel.TEXT, paragraph)
+    return Reading(document, Layout("text"))
