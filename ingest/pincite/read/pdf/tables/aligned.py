@@ -1,0 +1,74 @@
+"""Builds a table from its lines, by the columns, header and rows that their alignment shows."""
+
+from itertools import pairwise
+
+from pincite.geometry import union
+from pincite.read.pdf.page import Cell, Table
+from pincite.read.pdf.tables.columns import Column, column_edges, cut_at_gaps, find_columns, place
+from pincite.read.pdf.tables.header import count_header_lines, header_cells
+from pincite.read.pdf.tables.lattice import positions
+from pincite.read.pdf.tables.phrases import Line, words_to_rows
+from pincite.read.pdf.tables.rows import lines_to_rows
+from pincite.read.pdf.tables.ruling import Ruling
+
+
+def lines_to_table(lines: list[Line], ruling: Ruling) -> Table | None:
+    columns = find_columns(lines)
+    if len(columns) < 2 or len(lines) < 2:
+        return None
+    count = count_header_lines(lines, columns, ruling)
+    columns = _without_spanning_names(lines, count) or columns
+    lines = [cut_at_gaps(line, columns) for line in lines]
+    cells = header_cells(lines[:count], columns, ruling)
+    header_rows = max((cell.row + cell.row_span for cell in cells), default=0)
+    rows = lines_to_rows(lines[count:], columns, ruling)
+    for number, row in enumerate(rows, header_rows):
+        cells += _row_cells(row, number, columns)
+    for cell in cells:
+        cell.lines = words_to_rows(word for line in cell.lines for word in line)
+    box = union(word.box for line in lines for word in line.words)
+    table = Table(box, cells, header_rows + len(rows), len(columns), header_rows)
+    _fill_grid(table, column_edges(columns, box[0], box[2]))
+    return table
+
+
+def _without_spanning_names(lines: list[Line], header_lines: int) -> list[Column] | None:
+    """The columns of the body and the header's last line: a name higher up may lie over a gap."""
+    columns = find_columns(lines[max(0, header_lines - 1) :])
+    return columns if len(columns) >= max(2, *(len(line.phrases) for line in lines[: header_lines or 1])) else None
+
+
+def _row_cells(lines: list[Line], row: int, columns: list[Column]) -> list[Cell]:
+    cells: list[Cell] = []
+    placed = [(place(columns, phrase), phrase) for line in lines for phrase in line.phrases]
+    starts = {start for (start, _), _ in placed}
+    for (start, end), phrase in sorted(placed, key=lambda item: item[0]):
+        if not cells or cells[-1].column != start:
+            cells.append(Cell(row, start, [], (0, 0, 0, 0)))
+        cells[-1].lines.append(phrase.words)
+        cells[-1].column_span = next((column for column in range(start + 1, end) if column in starts), end) - start
+    return cells
+
+
+def _fill_grid(table: Table, xs: list[float]) -> None:
+    """Adds the empty cells, and gives each cell the box of its place in the grid."""
+    ys = _row_edges(table)
+    taken = {position for cell in table.cells for position in positions(cell)}
+    grid = ((row, column) for row in range(table.rows) for column in range(table.columns))
+    table.cells += [Cell(row, column, [], (0, 0, 0, 0)) for row, column in grid if (row, column) not in taken]
+    table.cells.sort(key=lambda cell: (cell.row, cell.column))
+    for cell in table.cells:
+        slot = xs[cell.column], ys[cell.row], xs[cell.column + cell.column_span], ys[cell.row + cell.row_span]
+        cell.box = union([slot, *(word.box for line in cell.lines for word in line)])
+
+
+def _row_edges(table: Table) -> list[float]:
+    tops, bottoms = [table.box[3]] * table.rows, [table.box[1]] * table.rows
+    for cell in table.cells:
+        last = cell.row + cell.row_span - 1
+        tops[cell.row] = min(tops[cell.row], cell.lines[0][0].top)
+        bottoms[last] = max(bottoms[last], cell.lines[-1][0].bottom)
+    edges = [table.box[1]]
+    for (_, bottom), (top, _) in pairwise(zip(tops, bottoms, strict=True)):
+        edges.append(max(edges[-1], (bottom + top) / 2))
+    return [*edges, table.box[3]]

@@ -1,0 +1,50 @@
+"""Finds the tables of one page: first those drawn as a grid, then those that only alignment shows."""
+
+from pincite.geometry import centred_in
+from pincite.read.pdf.page import Page, Table, Word
+from pincite.read.pdf.tables.aligned import lines_to_table
+from pincite.read.pdf.tables.flows import lines_to_flows
+from pincite.read.pdf.tables.judge import is_aligned_table, is_drawn_table
+from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_structure, lattice_to_table
+from pincite.read.pdf.tables.phrases import words_to_lines
+from pincite.read.pdf.tables.regions import find_regions, is_outside
+from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
+from pincite.read.pdf.tables.tidy import count_header_rows, find_group_rows, trimmed
+
+
+def find_tables(page: Page) -> list[Table]:
+    """Top to bottom. Cells hold the page's own Word objects, each at most once."""
+    ruling = page_to_ruling(page)
+    words = page.words
+    tables = []
+    for lattice in find_lattices(ruling):
+        if table := _drawn_table(lattice, words, page, ruling):
+            tables.append(table)
+            taken = {id(word) for cell in table.cells for line in cell.lines for word in line}
+            words = [word for word in words if id(word) not in taken]
+    tables += _aligned_tables(words, page, ruling)
+    for table in tables:
+        table.group_rows = find_group_rows(table)
+    return sorted(tables, key=lambda table: (table.box[1], table.box[0]))
+
+
+def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling) -> Table | None:
+    inside = [word for word in words if centred_in(word.box, lattice.box)]
+    grid = lattice_to_table(lattice, inside)
+    table = trimmed(grid)
+    if table is None or not is_drawn_table(table, len(grid.cells), page):
+        return None
+    if hides_structure(table):
+        kept = [word for cell in table.cells for line in cell.lines for word in line]
+        lines = [line for line in words_to_lines(kept, lattice.vertical) if not is_outside(line)]
+        aligned = lines_to_table(lines, ruling)
+        return aligned if aligned and is_aligned_table(aligned, page, ruling) else None
+    table.header_rows = count_header_rows(table)
+    return table
+
+
+def _aligned_tables(words: list[Word], page: Page, ruling: Ruling) -> list[Table]:
+    lines = words_to_lines(words, ruling.vertical)
+    flows = lines_to_flows(lines, ruling.horizontal, ruling.vertical)
+    tables = (lines_to_table(region, ruling) for flow in flows for region in find_regions(flow, ruling))
+    return [table for table in tables if table and is_aligned_table(table, page, ruling)]

@@ -1,0 +1,116 @@
+"""Finds tables that are drawn as a grid, from rules that cross, and reads their spans from the rules left out."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from msgspec import Struct
+
+from pincite.geometry import Box
+from pincite.read.pdf.page import Cell, Rule, Table, Word
+from pincite.read.pdf.tables.phrases import words_to_lines, words_to_rows
+from pincite.read.pdf.tables.ruling import TOUCH, Ruling, between, coverage
+
+# In points: no text fits between two rules this close, so they are one double rule.
+DOUBLE_RULE = 4.5
+
+
+class Lattice(Struct):
+    horizontal: list[Rule]
+    vertical: list[Rule]
+    box: Box
+
+
+def find_lattices(ruling: Ruling) -> list[Lattice]:
+    """Smallest first, so that a table inside a frame is found before the frame."""
+    across, down = ruling.horizontal, ruling.vertical
+    groups = {id(rule): [rule] for rule in across + down}
+    for wall in down:
+        for rule in between(across, wall.start - TOUCH, wall.end + TOUCH):
+            if rule.start - TOUCH <= wall.at <= rule.end + TOUCH and groups[id(rule)] is not groups[id(wall)]:
+                small, large = sorted((groups[id(rule)], groups[id(wall)]), key=len)
+                large += small
+                groups.update((id(member), large) for member in small)
+    walls = {id(wall) for wall in down}
+    lattices = []
+    for group in {id(group): group for group in groups.values()}.values():
+        group.sort(key=lambda rule: rule.at)
+        horizontal = [rule for rule in group if id(rule) not in walls]
+        vertical = [rule for rule in group if id(rule) in walls]
+        if horizontal and vertical and len(group) > 2:
+            lattices.append(Lattice(horizontal, vertical, _extent(horizontal, vertical)))
+    return sorted(lattices, key=lambda found: (found.box[2] - found.box[0]) * (found.box[3] - found.box[1]))
+
+
+def lattice_to_table(lattice: Lattice, words: list[Word]) -> Table:
+    left, top, right, bottom = lattice.box
+    xs = _edges(lattice.vertical, left, right)
+    ys = _edges(lattice.horizontal, top, bottom)
+    slots: dict[tuple[int, int], list[Word]] = {}
+    for word in words:
+        row = bisect_right(ys, (word.top + word.bottom) / 2, 1, len(ys) - 1) - 1
+        column = bisect_right(xs, (word.left + word.right) / 2, 1, len(xs) - 1) - 1
+        slots.setdefault((row, column), []).append(word)
+    cells = _drawn_cells(lattice, xs, ys)
+    for cell in cells:
+        cell.lines = words_to_rows(word for slot in positions(cell) for word in slots.get(slot, ()))
+    return Table(lattice.box, cells, len(ys) - 1, len(xs) - 1, 0)
+
+
+def hides_structure(table: Table) -> bool:
+    """Whether values stand stacked or side by side inside the drawn cells: then the rules show only part of the grid."""
+    stacked: dict[int, list[int]] = {}
+    crowded = values = 0
+    for cell in table.cells:
+        lines = words_to_lines((word for line in cell.lines for word in line), [])
+        counts = [sum(phrase.is_value for phrase in line.phrases) for line in lines]
+        values += sum(counts)
+        crowded += sum(count for count, line in zip(counts, lines, strict=True) if len(line.phrases) > 1)
+        if sum(map(bool, counts)) > 1 and cell.row_span == 1:
+            stacked.setdefault(cell.row, []).append(sum(counts))
+    crowded += sum(sum(row) for row in stacked.values() if len(row) > 1 or row[0] > 2)
+    return crowded >= 3 and crowded > 0.3 * values
+
+
+def positions(cell: Cell) -> list[tuple[int, int]]:
+    rows, columns = range(cell.row, cell.row + cell.row_span), range(cell.column, cell.column + cell.column_span)
+    return [(row, column) for row in rows for column in columns]
+
+
+def _extent(horizontal: list[Rule], vertical: list[Rule]) -> Box:
+    return (
+        min(vertical[0].at, *(rule.start for rule in horizontal)),
+        min(horizontal[0].at, *(rule.start for rule in vertical)),
+        max(vertical[-1].at, *(rule.end for rule in horizontal)),
+        max(horizontal[-1].at, *(rule.end for rule in vertical)),
+    )
+
+
+def _edges(rules: list[Rule], low: float, high: float) -> list[float]:
+    edges = [low]
+    for rule in rules:
+        if rule.at - edges[-1] > DOUBLE_RULE and high - rule.at > DOUBLE_RULE:
+            edges.append(rule.at)
+    return [*edges, high]
+
+
+def _drawn_cells(lattice: Lattice, xs: list[float], ys: list[float]) -> list[Cell]:
+    """Each cell grows right, then down, until it meets a rule."""
+    walls = [between(lattice.vertical, x, x + DOUBLE_RULE) for x in xs]
+    floors = [between(lattice.horizontal, y, y + DOUBLE_RULE) for y in ys]
+    has_wall = [[coverage(wall, *band) > 0.5 for wall in walls] for band in pairwise(ys)]
+    has_floor = [[coverage(floor, *band) > 0.5 for band in pairwise(xs)] for floor in floors]
+    rows, columns = len(ys) - 1, len(xs) - 1
+    taken: set[tuple[int, int]] = set()
+    cells = []
+    for row in range(rows):
+        for column in range(columns):
+            if (row, column) in taken:
+                continue
+            end, below = column + 1, row + 1
+            while end < columns and not has_wall[row][end] and (row, end) not in taken:
+                end += 1
+            while below < rows and not any(has_floor[below][column:end] + has_wall[below][column + 1 : end]):
+                below += 1
+            cells.append(Cell(row, column, [], (xs[column], ys[row], xs[end], ys[below]), below - row, end - column))
+            taken.update(positions(cells[-1]))
+    return cells

@@ -1,0 +1,135 @@
+"""Groups words into lines and phrases, from baselines, gaps, vertical rules and the signs that belong to a value."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from msgspec import Struct
+
+from pincite.read.pdf.page import Rule, Word
+
+# In ems. A stretched word space stays under the first; numbers, which hold no spaces, part sooner.
+PHRASE_GAP = 0.8
+NUMBER_GAP = 0.45
+SIGN_REACH = 2.0
+MARKER_REACH = 3.5
+BASELINE_DRIFT = 0.42
+
+CURRENCY = "$€£¥₹₫₩"
+OPENERS = frozenset([*CURRENCY, *(sign + "(" for sign in CURRENCY), "(", "US$"])
+CLOSERS = frozenset([")", "%", ")%", "%)", "‰"])
+BULLET = re.compile(r"[•●◦○▪■□‣·∙➢➤►▶❖◆♦\ue000-\uf8ff]")
+LEADER = re.compile(r"[.…·]{2,}|[.…]")
+VALUE = re.compile(
+    rf"[\s(\[<>≤≥~±+−–\-{CURRENCY}]*(?:\d[\d\s.,%()\[\]*†‡±+−–\-/·×{CURRENCY}]*(?:[a-zA-Z]|bps|pts|\([a-z]\))?|\.\d+\)?)"
+    rf"|[\s{CURRENCY}]*(?:[—–−-]+|[nN][./]?[aAmM]\.?)[\s%]*"
+)
+YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-–/]\s?\d{2,4})?[\s*]*(?:\(?\w\)\s?)*|\(\d\)")
+
+
+class Phrase(Struct, gc=False):
+    """Words on one line that read as one piece."""
+
+    words: list[Word]
+    left: float
+    right: float
+    text: str
+
+    @property
+    def is_value(self) -> bool:
+        """A number or a placeholder for one. A year is not, since it more often names a column."""
+        return VALUE.fullmatch(self.text) is not None and YEAR.fullmatch(self.text) is None
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+
+class Line(Struct, gc=False):
+    phrases: list[Phrase]
+    top: float
+    bottom: float
+    size: float
+
+    @property
+    def left(self) -> float:
+        return self.phrases[0].left
+
+    @property
+    def right(self) -> float:
+        return self.phrases[-1].right
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
+
+def words_to_lines(words: Iterable[Word], walls: list[Rule]) -> list[Line]:
+    return [phrases_to_line(_phrases(row, walls)) for row in words_to_rows(words)]
+
+
+def words_to_rows(words: Iterable[Word]) -> list[list[Word]]:
+    """The words of each printed line, left to right. Raised and lowered marks stay with their line."""
+    rows: list[list[Word]] = []
+    middle = size = 0.0
+    for word in sorted(words, key=lambda word: word.top + word.bottom):
+        own = (word.top + word.bottom) / 2
+        if rows and own - middle <= BASELINE_DRIFT * (size if size > word.size else word.size):
+            rows[-1].append(word)
+            if word.size > 1.15 * size:
+                middle, size = own, word.size
+        else:
+            rows.append([word])
+            middle, size = own, word.size
+    for row in rows:
+        row.sort(key=lambda word: word.left)
+    return rows
+
+
+def words_to_phrase(words: list[Word]) -> Phrase:
+    """Dot leaders stay among the words but take no room, so that they do not bridge a gap between columns."""
+    end = len(words)
+    while end > 1 and LEADER.fullmatch(words[end - 1].text):
+        end -= 1
+    return Phrase(words, words[0].left, words[end - 1].right, " ".join([word.text for word in words[:end]]))
+
+
+def phrases_to_line(phrases: list[Phrase]) -> Line:
+    word = max((word for phrase in phrases for word in (phrase.words[0], phrase.words[-1])), key=lambda w: w.size)
+    return Line(phrases, word.top, word.bottom, word.size)
+
+
+def _phrases(row: list[Word], walls: list[Rule]) -> list[Phrase]:
+    middle = (row[0].top + row[0].bottom) / 2
+    wall_xs = [wall.at for wall in walls if wall.start < middle < wall.end]
+    runs = [[row[0]]]
+    for before, word in pairwise(row):
+        walled = wall_xs and any(before.right - 1 <= x <= word.left + 1 for x in wall_xs)
+        if walled or _parts(before, word, len(runs[-1]) == 1):
+            runs.append([word])
+        else:
+            runs[-1].append(word)
+    return [words_to_phrase(run) for run in runs]
+
+
+def _parts(before: Word, word: Word, before_is_alone: bool) -> bool:
+    gap = (word.left - before.right) / (max(word.size, before.size) or 1)
+    if word.text[0] in CURRENCY and gap > 0.1 and VALUE.fullmatch(before.text):
+        return gap > NUMBER_GAP or word.text in OPENERS
+    if before.text.endswith("..") and not LEADER.fullmatch(word.text):
+        return not before.text.rstrip(".") or before.text.endswith("....") or gap > NUMBER_GAP
+    if gap <= NUMBER_GAP:
+        return False
+    if before.text in OPENERS and VALUE.fullmatch(word.text) and word.text[0] not in CURRENCY:
+        return False
+    if word.text in CLOSERS and VALUE.fullmatch(before.text):
+        return gap > SIGN_REACH
+    if before_is_alone and BULLET.fullmatch(before.text) and word.text[0].isalnum():
+        return gap > MARKER_REACH
+    if word.text.startswith("..") or word.text == ".":
+        return False
+    return gap > PHRASE_GAP or bool(VALUE.fullmatch(before.text) and VALUE.fullmatch(word.text))

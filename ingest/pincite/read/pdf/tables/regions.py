@@ -1,0 +1,147 @@
+"""Finds the lines of each table that no grid encloses, from runs of lines whose gaps stand above each other."""
+
+import re
+
+from pincite.read.pdf.tables.columns import Column, find_columns, overlapped
+from pincite.read.pdf.tables.phrases import Line
+from pincite.read.pdf.tables.ruling import Ruling, between, coverage
+
+# In ems of white space between two lines.
+WIDEST_ROW_GAP = 3.2
+WIDEST_HEADER_GAP = 1.3
+WRAP_GAP = 0.55
+MOST_LONE_LINES = 7
+
+CAPTION = re.compile(r"(?i)(?:table|tab\.|tabela|tabelle|tableau|tabla|bảng|figure|fig\.|exhibit|表)\s*[A-Z]?[-.]?\d")
+NOTE = re.compile(r"(?i)(?:sources?|notes?)\s*:")
+MARKER = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|[*†‡–—o-]+|\W")
+
+
+def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
+    regions = []
+    floor = 0
+    runs = _runs(flow, ruling)
+    for (start, end), ceiling in zip(runs, [*(start for start, _ in runs[1:]), len(flow)], strict=False):
+        columns = find_columns(flow[start:end])
+        if len(columns) > 1:
+            while start > floor and _heads(flow[start - 1], flow[start], columns, ruling):
+                start -= 1
+            while end < ceiling and _trails(flow[end], flow[end - 1], columns, ruling):
+                end += 1
+            regions.append(flow[start:end])
+            floor = end
+    return regions
+
+
+def has_values(line: Line) -> bool:
+    return any(phrase.is_value for phrase in line.phrases[1:])
+
+
+def is_outside(line: Line) -> bool:
+    """A caption or a note, which the text passes link to the table."""
+    text = " ".join(phrase.text for phrase in line.phrases[:2])
+    return len(line.phrases) < 3 and not has_values(line) and bool(CAPTION.match(text) or NOTE.match(text))
+
+
+def _is_row(line: Line) -> bool:
+    if len(line.phrases) == 2:
+        first, second = line.phrases
+        if len(second.words) > 3 and second.left - first.right < 4 * line.size and MARKER.fullmatch(first.text):
+            return False
+    return len(line.phrases) > 1 and not is_outside(line)
+
+
+def _runs(flow: list[Line], ruling: Ruling) -> list[tuple[int, int]]:
+    """Ranges that start and end with a line of several phrases."""
+    runs: list[tuple[int, int]] = []
+    fullest: Line | None = None
+    values = 0
+    for index, line in enumerate(flow):
+        if not _is_row(line):
+            continue
+        if fullest and _carries_on(flow[runs[-1][1] - 1 : index + 1], fullest, values, ruling):
+            runs[-1] = runs[-1][0], index + 1
+            if len(line.phrases) >= len(fullest.phrases):
+                fullest = line
+        else:
+            runs.append((index, index + 1))
+            fullest, values = line, 0
+        values += has_values(line)
+    return runs
+
+
+def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -> bool:
+    """Whether the last of the lines is a row of the same table as the first, with only lone phrases between."""
+    last, *lone, line = lines
+    gaps = [below.top - above.bottom for above, below in zip(lines, lines[1:], strict=False)]
+    if max(gaps) > WIDEST_ROW_GAP * line.size or any(map(is_outside, lone)):
+        return False
+    in_stub = [other for other in lone if other.left < fullest.phrases[0].right]
+    if len(in_stub) > MOST_LONE_LINES:
+        return False
+    widest = max(fullest, line, key=lambda other: len(other.phrases))
+    if any(_is_prose_across(other, widest) for other in lone):
+        return False
+    if values > 1 and max(gaps) > 0.8 * line.size and _starts_header(line, lone, ruling):
+        return False
+    return _gaps_agree(line, fullest) or _gaps_agree(line, last)
+
+
+def _is_prose_across(line: Line, row: Line) -> bool:
+    """Starts at the row's left and runs over most of it."""
+    reach = max(row.phrases[1].centre, row.left + 0.7 * (row.right - row.left))
+    starts_left = line.left < row.phrases[0].right
+    return starts_left and len(line.phrases[-1].words) > 5 and line.right > min(reach, row.phrases[-1].centre)
+
+
+def _starts_header(line: Line, lone: list[Line], ruling: Ruling) -> bool:
+    """Column names after rows of values: a line without a value, bold or underlined, or with a name above it."""
+    if has_values(line):
+        return False
+    last = line.phrases[-1]
+    underlined = coverage(between(ruling.horizontal, line.middle, line.bottom + line.size), last.left, last.right) > 0.8
+    return underlined or last.words[0].bold or any(other.left > line.phrases[0].right for other in lone)
+
+
+def _gaps_agree(a: Line, b: Line) -> bool:
+    """Whether some gap of one line lies above a gap, or the margin, of the other."""
+    for one, other in ((a, b), (b, a)):
+        for before, after in zip(one.phrases, one.phrases[1:], strict=False):
+            covered = sum(max(0.0, min(p.right, after.left) - max(p.left, before.right)) for p in other.phrases)
+            if after.left - before.right - covered > 0.4 * one.size:
+                return True
+    return False
+
+
+def _is_ruled_off(above: Line, below: Line, columns: list[Column], ruling: Ruling) -> bool:
+    rules = between(ruling.horizontal, above.middle, below.middle)
+    return coverage(rules, columns[0].left, columns[-1].right) > 0.9
+
+
+def _heads(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """Whether a line above the first row is part of the header: it stands over the columns, clear of the labels."""
+    gap = first.top - line.bottom
+    if is_outside(line) or gap > WIDEST_HEADER_GAP * line.size or line.right > columns[-1].right + 3 * line.size:
+        return False
+    start, end = overlapped(columns, line.left, line.right)
+    over = between(ruling.horizontal, line.top - 1.2 * line.size, line.middle)
+    roofed = coverage(over, columns[0].left, columns[-1].right) > 0.9
+    if _is_ruled_off(line, first, columns, ruling) and not (roofed and start > 0):
+        return False
+    if start == 0:
+        is_label = end == 1 and line.left > columns[0].left - 2 * line.size and gap < WRAP_GAP * line.size
+        return is_label and (roofed or has_values(first) or line.bottom > first.top + 0.2 * line.size)
+    under = between(ruling.horizontal, line.middle, first.middle)
+    off_centre = abs(line.left + line.right - columns[0].left - columns[-1].right) > 4 * line.size
+    return off_centre or roofed or coverage(under, line.left, line.right) > 0.9 or end - start == 1
+
+
+def _trails(line: Line, last: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """Whether a line below the last row ends one of its cells: it follows closely, and stays within one column."""
+    start, end = overlapped(columns, line.left, line.right)
+    if end - start != 1 or is_outside(line) or len(line.phrases) > 1 or line.top - last.bottom > WRAP_GAP * line.size:
+        return False
+    if between(ruling.horizontal, last.middle, line.middle) and _is_ruled_off(last, line, columns, ruling):
+        return False
+    floor = between(ruling.horizontal, line.middle, line.bottom + line.size)
+    return start > 0 or line.phrases[0].text[0].islower() or coverage(floor, columns[0].left, columns[-1].right) > 0.9

@@ -1,0 +1,111 @@
+"""Groups the lines of a table's body into rows, from rules, line spacing, values and the way labels wrap."""
+
+from itertools import pairwise
+
+from pincite.read.pdf.tables.columns import Column, place
+from pincite.read.pdf.tables.phrases import Line, Phrase
+from pincite.read.pdf.tables.ruling import Ruling, between, coverage
+
+# In ems: lines of one cell follow each other this much closer than rows do, where spacing tells them apart at all.
+ROW_SPACING = 0.22
+LINKING_WORDS = frozenset(["and", "or", "of", "to", "the", "for", "in", "on", "from", "by", "with", "at", "&"])
+
+
+def lines_to_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[list[Line]]:
+    if not lines:
+        return []
+    placed = [{place(columns, phrase)[0]: phrase for phrase in line.phrases} for line in lines]
+    drawn = [is_divided(above, below, columns, ruling) for above, below in pairwise(lines)]
+    gaps = [below.top - above.bottom for above, below in pairwise(lines)]
+    tightest = min((gap for gap in gaps if gap > -0.3 * lines[0].size), default=0.0)
+    spaced = [gap > tightest + ROW_SPACING * line.size for gap, line in zip(gaps, lines[1:], strict=True)]
+    marks = next((marks for marks in (drawn, spaced) if _marks_every_row(marks, placed)), None)
+    rows = [[lines[0]]]
+    held = dict(placed[0])
+    for index, (line, cells) in enumerate(zip(lines[1:], placed[1:], strict=True)):
+        if drawn[index] or _values_clash(held, cells):
+            continues = False
+        elif gaps[index] < -0.3 * line.size:
+            continues = True
+        elif marks:
+            continues = not marks[index] and not _is_group_label(held, cells)
+        else:
+            continues = gaps[index] < max(tightest, 0) + 0.5 * line.size and _reads_on(held, cells, columns)
+        if continues:
+            rows[-1].append(line)
+            held |= {column: phrase for column, phrase in cells.items() if not _holds_value(held, column)}
+        else:
+            rows.append([line])
+            held = dict(cells)
+    return rows
+
+
+def is_divided(above: Line, below: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """Whether a rule or the edge of a shade runs between two lines, across most of the columns after the first."""
+    edges = between(ruling.horizontal, above.middle, below.middle)
+    edges += between(ruling.shade_edges, above.middle, below.middle)
+    return bool(edges) and coverage(edges, columns[1].left, columns[-1].right) > 0.6
+
+
+def _marks_every_row(marks: list[bool], placed: list[dict[int, Phrase]]) -> bool:
+    """Whether the marks come so regularly that lines with no mark between them must be one row."""
+    bands = [[placed[0]]]
+    for mark, cells in zip(marks, placed[1:], strict=True):
+        if mark:
+            bands.append([])
+        bands[-1].append(cells)
+    crowded = sum(sum(map(_opens_row, band)) > 1 for band in bands)
+    return len(bands) > 1 and crowded <= 0.25 * len(bands) and max(sum(map(_opens_row, band)) for band in bands) < 4
+
+
+def _opens_row(cells: dict[int, Phrase]) -> bool:
+    values = any(column and phrase.is_value for column, phrase in cells.items())
+    return values or (0 in cells and len(cells) > 1 and not any(p.text[0].islower() for p in cells.values()))
+
+
+def _holds_value(cells: dict[int, Phrase], column: int) -> bool:
+    return column > 0 and column in cells and cells[column].is_value
+
+
+def _values_clash(held: dict[int, Phrase], cells: dict[int, Phrase]) -> bool:
+    return any(_holds_value(held, column) and phrase.is_value for column, phrase in cells.items())
+
+
+def _is_group_label(held: dict[int, Phrase], cells: dict[int, Phrase]) -> bool:
+    return list(held) == [0] and 0 in cells and (held[0].text.endswith(":") or _changes_font(held[0], cells[0]))
+
+
+def _changes_font(above: Phrase, below: Phrase) -> bool:
+    return (above.words[-1].bold, above.words[-1].italic) != (below.words[0].bold, below.words[0].italic)
+
+
+def _reads_on(held: dict[int, Phrase], cells: dict[int, Phrase], columns: list[Column]) -> bool:
+    """Whether a line's words carry on the cells above it."""
+    has_values = any(_holds_value(cells, column) for column in cells)
+    had_values = any(_holds_value(held, column) for column in held)
+    if has_values and had_values:
+        return False
+    if 0 not in cells:
+        return not had_values or all(column in held and not _holds_value(held, column) for column in cells)
+    if 0 not in held:
+        return len(cells) == 1 and cells[0].text[0].islower()
+    if len(cells) > 1 and len(held) > 1 and not has_values:
+        wrapped = [_wraps(held[column], cells[column], columns[column]) for column in cells if column in held]
+        return all(wrapped) and not all(phrase.text[0].islower() for phrase in held.values() if len(phrase.words) < 3)
+    if had_values and not _continues_sentence(held[0], cells[0]):
+        return cells[0].left > held[0].left + 1 and _is_full(held[0], cells[0], columns[0]) and cells[0].text[-1] != ":"
+    return not _is_group_label(held, cells) and _wraps(held[0], cells[0], columns[0])
+
+
+def _wraps(above: Phrase, below: Phrase, column: Column) -> bool:
+    return _continues_sentence(above, below) or (len(above.words) > 3 and _is_full(above, below, column))
+
+
+def _continues_sentence(above: Phrase, below: Phrase) -> bool:
+    return below.text[0].islower() or above.words[-1].text in LINKING_WORDS or above.text[-1] in ",-/"
+
+
+def _is_full(above: Phrase, below: Phrase, column: Column) -> bool:
+    """Whether the next word would not have fitted on the line above."""
+    word = below.words[0]
+    return above.right + word.right - word.left > column.right

@@ -1,0 +1,83 @@
+"""Trims a grid to the rows and columns that hold text, and names its header and group rows from what they hold."""
+
+from bisect import bisect_left
+
+from pincite.geometry import union
+from pincite.read.pdf.page import Cell, Table
+from pincite.read.pdf.tables.lattice import positions
+from pincite.read.pdf.tables.phrases import Phrase, words_to_phrase
+from pincite.read.pdf.tables.regions import CAPTION, NOTE
+
+MOST_HEADER_ROWS = 5
+SENTENCE_WORDS = 15
+
+
+def cell_phrase(cell: Cell) -> Phrase:
+    return words_to_phrase([word for line in cell.lines for word in line])
+
+
+def filled_rows(table: Table) -> list[list[Cell]]:
+    rows: list[list[Cell]] = [[] for _ in range(table.rows)]
+    for cell in table.cells:
+        if cell.lines:
+            rows[cell.row].append(cell)
+    return rows
+
+
+def trimmed(table: Table) -> Table | None:
+    """A drawn grid without its spacer rows and columns, nor the caption and notes that share its frame."""
+    rows = filled_rows(table)
+    kept = [number for number, row in enumerate(rows) if row]
+    for end in (0, -1):
+        while kept and _is_caption_or_note(rows[kept[end]], table.columns):
+            kept.pop(end)
+    columns = sorted({cell.column for number in kept for cell in rows[number]})
+    if not kept:
+        return None
+    cells = []
+    for cell in table.cells:
+        row, row_end = bisect_left(kept, cell.row), bisect_left(kept, cell.row + cell.row_span)
+        column, column_end = bisect_left(columns, cell.column), bisect_left(columns, cell.column + cell.column_span)
+        if row < row_end and column < column_end:
+            cells.append(Cell(row, column, cell.lines, cell.box, row_end - row, column_end - column))
+    return Table(union(cell.box for cell in cells), cells, len(kept), len(columns), 0)
+
+
+def count_header_rows(table: Table) -> int:
+    """The first row, unless it holds data, and each row that a name above spans or divides into."""
+    rows = filled_rows(table)
+    first = [cell_phrase(cell) for cell in rows[0] if cell.column]
+    emphasised = _is_bold(rows[0]) and not _is_bold(rows[-1] if table.rows == 2 else rows[-2])
+    if any(phrase.is_value for phrase in first) and rows[0][0].column == 0 and not emphasised:
+        return 0
+    count = 1
+    while count < min(MOST_HEADER_ROWS, table.rows - 1):
+        reaches = any(cell.row + cell.row_span > count for row in rows[:count] for cell in row)
+        divides = any(cell.column_span > 1 for cell in rows[count - 1]) and len(rows[count]) > 1
+        if not reaches and (not divides or any(cell_phrase(cell).is_value for cell in rows[count])):
+            break
+        count += 1
+    return count
+
+
+def find_group_rows(table: Table) -> list[int]:
+    rows = filled_rows(table)
+    spanned = {row for cell in table.cells if cell.lines and cell.row_span > 1 for row, _ in positions(cell)}
+    return [
+        number
+        for number in range(table.header_rows, table.rows - 1)
+        if len(rows[number]) == 1
+        and number not in spanned
+        and (rows[number][0].column == 0 or rows[number][0].column_span > 1)
+    ]
+
+
+def _is_bold(row: list[Cell]) -> bool:
+    return all(cell.lines[0][0].bold for cell in row)
+
+
+def _is_caption_or_note(row: list[Cell], columns: int) -> bool:
+    if len(row) != 1 or row[0].column_span < columns:
+        return False
+    phrase = cell_phrase(row[0])
+    return len(phrase.words) > SENTENCE_WORDS or bool(CAPTION.match(phrase.text) or NOTE.match(phrase.text))
