@@ -1,0 +1,94 @@
+"""A document's chunks as records."""
+
+import hashlib
+from functools import cache
+
+import msgspec
+from docling_core.types.doc import ContentLayer
+
+from pincite.chunk.budget import Tokenizer
+from pincite.chunk.chunker import CitedChunk, CitingChunker
+from pincite.chunk.items import Items
+from pincite.chunk.regions import RegionFinder
+from pincite.reading import Reading
+from pincite.record import ItemProvenance, Record
+from pincite.settings import ChunkSettings
+
+_IDENTIFYING_FIELDS = (
+    "document_id",
+    "source_version",
+    "chunk_text",
+    "embedding_text",
+    "doc_item_refs",
+    "spans",
+    "context_spans",
+    "item_provenance",
+    "regions",
+    "context_regions",
+    "serialization_settings",
+    "tokenizer_revision",
+)
+
+
+def make_records(
+    reading: Reading,
+    *,
+    document_id: str,
+    source_version: str,
+    document_hash: str,
+    tokenizer: Tokenizer,
+    settings: ChunkSettings,
+    revisions: dict[str, str],
+) -> list[Record]:
+    """In document order. The same inputs always give the same records."""
+    items = Items(reading.document)
+    finder = RegionFinder(items, reading.layout)
+    revisions = {**revisions, "parsing_method": reading.layout.parsing_method}
+
+    @cache
+    def provenance(ref: str) -> ItemProvenance:
+        prov = [entry.model_dump(mode="json") for entry in items.prov(ref)]
+        return ItemProvenance(ref, prov, missing=not prov)
+
+    def to_record(chunk: CitedChunk) -> Record:
+        refs = list(dict.fromkeys(span.self_ref for span in (*chunk.spans, *chunk.context_spans)))
+        headings, regions, findings = chunk.meta.headings or [], finder.regions(chunk.spans), _findings(chunk)
+        record = Record(
+            chunk_id="",
+            document_id=document_id,
+            source_version=source_version,
+            document_hash=document_hash,
+            chunk_text=chunk.text,
+            embedding_text=chunk.embedding_text,
+            token_count=chunk.token_count,
+            headings=headings,
+            kinds=list(dict.fromkeys(item.label.value for item in chunk.meta.doc_items)),
+            locator=chunk.place or (headings[-1] if headings and not regions else None),
+            doc_item_refs=refs,
+            item_provenance=[provenance(ref) for ref in refs],
+            spans=chunk.spans,
+            context_spans=chunk.context_spans,
+            regions=regions,
+            context_regions=finder.regions(chunk.context_spans),
+            serialization_settings=settings,
+            tokenizer_revision=tokenizer.revision,
+            revisions=revisions,
+            review_status="needs_review" if findings else "not_checked",
+            findings=findings,
+        )
+        record.chunk_id = _chunk_id(record)
+        return record
+
+    records = map(to_record, CitingChunker.from_settings(tokenizer, settings).chunk(reading.document))
+    # A note that two tables share can give the same chunk twice.
+    return list({record.chunk_id: record for record in records}.values())
+
+
+def _findings(chunk: CitedChunk) -> list[str]:
+    hidden = any(item.content_layer == ContentLayer.INVISIBLE for item in chunk.meta.doc_items)
+    return [*chunk.findings, "hidden_content"] if hidden else chunk.findings
+
+
+def _chunk_id(record: Record) -> str:
+    shown = msgspec.json.encode([getattr(record, name) for name in _IDENTIFYING_FIELDS], order="deterministic")
+    return hashlib.sha256(shown).hexdigest()[:32]

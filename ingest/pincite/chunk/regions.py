@@ -1,0 +1,96 @@
+"""Finds where a span is printed, as exactly as the reader's geometry allows."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from docling_core.types.doc import FormItem, KeyValueItem, ProvenanceItem, TableCell, TableItem, TextItem
+
+from pincite.chunk.items import Items, prov_starts
+from pincite.chunk.lines import words_to_boxes
+from pincite.geometry import Box, rounded, union
+from pincite.reading import Layout, cell_key
+from pincite.record import Precision, Region, Span
+
+
+class RegionFinder:
+    def __init__(self, items: Items, layout: Layout) -> None:
+        self._items, self._layout = items, layout
+        self._of_span = cache(self._find)
+        self._table_index = cache(self._index_table)
+
+    def regions(self, spans: Iterable[Span]) -> list[Region]:
+        if not self._layout.boxes_in_points:
+            return []
+        return list(dict.fromkeys(region for span in spans for region in self._of_span(span)))
+
+    def _find(self, span: Span) -> list[Region]:
+        item, prov = self._items.get(span.self_ref), self._items.prov(span.self_ref)
+        found: list[Region] = []
+        if isinstance(item, TextItem):
+            found = self._lines(item, span) or self._item_regions(_prov_holding(item, span.chars))
+        elif isinstance(item, TableItem) and span.rows and prov:
+            found = self._in_table(span, range(*span.rows))
+        elif isinstance(item, KeyValueItem | FormItem) and span.rows:
+            cell = item.graph.cells[span.rows[0]]
+            found = self._item_regions([cell.prov] if cell.prov else [], "cell")
+        return found or self._item_regions(prov)
+
+    def _item_regions(self, prov: list[ProvenanceItem], precision: Precision = "item") -> list[Region]:
+        boxes = ((entry.page_no, self._items.box(entry.bbox, entry.page_no)) for entry in prov)
+        return [_region(page_no, box, precision) for page_no, box in boxes if box and page_no >= 1]
+
+    def _lines(self, item: TextItem, span: Span) -> list[Region]:
+        boxes = words_to_boxes(self._layout.words.get(item.self_ref, []), span.chars)
+        has_marker = getattr(item, "marker", "") and not (span.chars and span.chars[0])
+        # A list marker is no part of the text, so it has no word box. It stands between the item's edge and its text.
+        if boxes and has_marker and item.prov:
+            (page_no, (left, top, right, bottom)), edge = boxes[0], item.prov[0].bbox
+            boxes[0] = page_no, (min(left, edge.l), top, right, bottom)
+        return [_region(page_no, box, "line") for page_no, box in boxes]
+
+    def _in_table(self, span: Span, rows: range) -> list[Region]:
+        """Empty unless every cell with text has a known place."""
+        cells_by_row, pages = self._table_index(span.self_ref)
+        cells = [cell for row in rows for cell in cells_by_row.get(row, ())]
+        if span.columns:
+            cells = [cell for cell in cells if span.columns[0] <= cell.start_col_offset_idx < span.columns[1]]
+            words = self._layout.words.get(cell_key(span.self_ref, rows.start, span.columns[0]))
+            if span.chars and words:
+                return [_region(page_no, box, "line") for page_no, box in words_to_boxes(words, span.chars)]
+        row_boxes: dict[int, list[Box]] = {}
+        apart = []
+        for cell in cells:
+            page_no = pages.get(cell.start_row_offset_idx)
+            if not (page_no and cell.bbox and (box := self._items.box(cell.bbox, page_no))):
+                return []
+            # A cell that reaches below the rows would stretch their box over the next chunk's.
+            if span.columns or cell.end_row_offset_idx > rows.stop:
+                apart.append(_region(page_no, box, "cell"))
+            else:
+                row_boxes.setdefault(page_no, []).append(box)
+        return [_region(page_no, union(boxes), "row") for page_no, boxes in row_boxes.items()] + apart
+
+    def _index_table(self, ref: str) -> tuple[dict[int, list[TableCell]], dict[int, int]]:
+        """The cells with text that start in each row, and each row's page."""
+        table = self._items.get(ref)
+        assert isinstance(table, TableItem)
+        cells: dict[int, list[TableCell]] = {}
+        for cell in table.data.table_cells:
+            if cell.text.strip():
+                cells.setdefault(cell.start_row_offset_idx, []).append(cell)
+        return cells, self._items.row_pages(table)
+
+
+def _region(page_no: int, box: Box, precision: Precision) -> Region:
+    return Region(page_no, rounded(box), precision)
+
+
+def _prov_holding(item: TextItem, chars: tuple[int, int] | None) -> list[ProvenanceItem]:
+    """An entry holds the text up to the next one's start: the ends of `charspan` overrun joined words."""
+    starts = prov_starts(item)
+    if chars is None or starts != sorted(set(starts)):
+        return item.prov
+    ends = [*starts[1:], chars[1]]
+    return [
+        prov for prov, start, end in zip(item.prov, starts, ends, strict=False) if start < chars[1] and chars[0] < end
+    ]

@@ -1,0 +1,69 @@
+"""Decides which of a section's blocks may share a chunk: paragraphs on one page, and a table with its lead-in line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from docling_core.types.doc import DocItemLabel, TextItem
+
+from pincite.chunk.budget import Budget
+from pincite.chunk.items import Items, prov_starts
+from pincite.chunk.passage import Passage
+from pincite.chunk.prose import sentence_end_near
+from pincite.chunk.table_view import TableView
+
+_LEAD_IN_LABELS = {DocItemLabel.TEXT, DocItemLabel.PARAGRAPH, DocItemLabel.CAPTION}
+
+
+def group_blocks(
+    blocks: Sequence[Passage | TableView], items: Items, budget: Budget, room: int, merge_peers: bool
+) -> Iterator[list[Passage] | TableView]:
+    """`room` is what a chunk has left beside the heading path. A run of paragraphs may be empty."""
+    run: list[Passage] = []
+    page = None
+    for block in blocks:
+        if isinstance(block, TableView):
+            if merge_peers and run and page == block.rows[0].page_no and _leads_in(run, items, budget, room):
+                block = replace(block, captions=[run.pop(), *block.captions])
+            yield run
+            yield block
+            run = []
+            continue
+        pages = [prov.page_no for span in block.spans for prov in items.prov(span.self_ref)]
+        if not merge_peers or (pages and page is not None and pages[0] != page):
+            yield run
+            run = []
+        first, *others = _cut_near_page_breaks(block, items, budget, room) if len(set(pages)) > 1 else [block]
+        run.append(first)
+        for part in others:
+            yield run
+            run = [part]
+        page = pages[-1] if pages else page
+    yield run
+
+
+def _leads_in(run: list[Passage], items: Items, budget: Budget, room: int) -> bool:
+    """A short line that does not read as the end of the prose before it, or that would be a chunk by itself."""
+    line = run[-1]
+    return (
+        (len(run) == 1 or not line.text.endswith((".", "。")))
+        and getattr(items.get(line.spans[0].self_ref), "label", None) in _LEAD_IN_LABELS
+        and budget.size([line]) <= room // 6
+    )
+
+
+def _cut_near_page_breaks(passage: Passage, items: Items, budget: Budget, room: int) -> list[Passage]:
+    """Only a paragraph that must be cut anyway."""
+    source = passage.sources[0]
+    item = items.get(source.span.self_ref)
+    if not isinstance(item, TextItem) or budget.count(passage.text) <= room:
+        return [passage]
+    shift = source.start - (source.span.chars[0] if source.span.chars else 0)
+    parts, start = [], 0
+    for before, prov, offset in zip(item.prov, item.prov[1:], prov_starts(item)[1:], strict=False):
+        page_break = offset + shift
+        if prov.page_no != before.page_no and start < page_break < len(passage.text):
+            nearby = max(start, page_break - room)  # as many characters as a chunk has tokens: a sentence or two
+            cut = nearby + sentence_end_near(passage.text[nearby : page_break + room], page_break - nearby)
+            parts.append(passage.cut(start, cut))
+            start = cut
+    return [part for part in (*parts, passage.cut(start, len(passage.text))) if part.text]

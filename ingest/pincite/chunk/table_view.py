@@ -1,0 +1,125 @@
+"""A table as the chunker sees it: header rows, and body rows that each know their own table, index and page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from docling_core.types.doc import RichTableCell, TableCell, TableData
+from msgspec import Struct
+
+from pincite.chunk.passage import EMPTY, Passage, Source
+from pincite.record import Span
+
+_REPEATED_LENGTH = 120
+"""A spanning cell is written in every place it covers, but past its first place only up to this many characters."""
+_ONE_LINE = str.maketrans("\n\r\t\v\f\x85\u2028\u2029", " " * 8)
+"""Keeps every offset, so that ranges of characters stay true."""
+
+
+class Row(Struct, gc=False):
+    table_ref: str
+    index: int
+    page_no: int | None
+    columns: Sequence[int]
+    """The table's index of each column shown. Columns without any text are not shown."""
+    values: list[str]
+    special: dict[int, Passage]
+    """By position: the cells that come from other items, rows or columns. A plain cell needs no passage until cut."""
+    is_group: bool = False
+    """It only labels the rows below it."""
+
+    def cell(self, position: int) -> Passage:
+        if position in self.special:
+            return self.special[position]
+        if not self.values[position]:
+            return EMPTY
+        return Passage.of(self.values[position], _cell_span(self.table_ref, self.index, self.columns[position]))
+
+
+@dataclass
+class TableView:
+    header: list[Row]
+    rows: list[Row]
+    captions: list[Passage]
+    footnotes: list[Passage]
+
+
+def view_table(
+    ref: str, data: TableData, pages: dict[int, int], rich_text: Callable[[RichTableCell], Passage | None]
+) -> tuple[list[Row], list[Row]]:
+    """The header rows and body rows that have any text."""
+    cells = [cell for cell in data.table_cells if cell.text.strip() or isinstance(cell, RichTableCell)]
+    columns = sorted({cell.start_col_offset_idx for cell in cells})
+    positions = {column: position for position, column in enumerate(columns)}
+    starting: dict[int, list[TableCell]] = {}
+    for cell in cells:
+        starting.setdefault(cell.start_row_offset_idx, []).append(cell)
+    rows = {index: Row(ref, index, pages.get(index), columns, [""] * len(columns), {}) for index in sorted(starting)}
+    spanning: list[tuple[TableCell, Passage]] = []
+    for index, row in rows.items():
+        for cell in starting[index]:
+            position = positions[cell.start_col_offset_idx]
+            _place(row, position, cell, rich_text(cell) if isinstance(cell, RichTableCell) else None)
+            if cell.end_row_offset_idx - index > 1 or cell.end_col_offset_idx - cell.start_col_offset_idx > 1:
+                spanning.append((cell, row.cell(position).abridged(_REPEATED_LENGTH)))
+        row.is_group = len(columns) > 1 and _labels_a_group(starting[index], columns[0])
+    for cell, passage in spanning:
+        _repeat(cell, passage, rows, positions)
+    filled = [row for row in rows.values() if any(row.values)]
+    depth = _header_depth([starting[row.index] for row in filled])
+    return filled[:depth], filled[depth:]
+
+
+def column_headers(header: Sequence[Row], position: int) -> list[Passage]:
+    """The header cells over a column, from the top, each once."""
+    cells: dict[Span, Passage] = {}
+    for row in header:
+        if (cell := row.cell(position)).text:
+            cells.setdefault(cell.sources[0].span, cell)
+    return list(cells.values())
+
+
+def _cell_span(table_ref: str, row: int, column: int) -> Span:
+    return Span(table_ref, rows=(row, row + 1), columns=(column, column + 1))
+
+
+def _place(row: Row, position: int, cell: TableCell, rich: Passage | None) -> None:
+    text = (cell.text if rich is None else rich.text).translate(_ONE_LINE)
+    earlier = row.values[position]
+    if rich is None and not earlier and text == text.strip():
+        row.values[position] = text
+        return
+    span = _cell_span(row.table_ref, row.index, cell.start_col_offset_idx)
+    if earlier:  # Table models do put two cells in one place.
+        passage = Passage.of(earlier if earlier == text.strip() else f"{earlier} {text}", span, verbatim=False)
+    elif rich is None:
+        passage = Passage.of(text, span)
+    else:
+        passage = Passage(text, (Source(0, len(text), span, verbatim=False), *rich.sources))
+    row.special[position] = passage.stripped()
+    row.values[position] = row.special[position].text
+
+
+def _repeat(cell: TableCell, passage: Passage, rows: dict[int, Row], positions: dict[int, int]) -> None:
+    columns = range(cell.start_col_offset_idx, cell.end_col_offset_idx)
+    covered = [positions[column] for column in columns if column in positions]
+    for index in range(cell.start_row_offset_idx, cell.end_row_offset_idx):
+        if (row := rows.get(index)) and not row.is_group:
+            for position in covered:
+                if not row.values[position]:
+                    row.values[position], row.special[position] = passage.text, passage
+
+
+def _labels_a_group(cells: list[TableCell], first_column: int) -> bool:
+    """A lone first cell labels a group in print. In a sheet it may be a record with gaps, and needs more."""
+    if len(cells) > 1:
+        return False
+    (cell,) = cells
+    spans_columns = cell.end_col_offset_idx - cell.start_col_offset_idx > 1
+    looks_like_label = spans_columns or cell.bbox is not None or cell.text.rstrip().endswith(":")
+    return cell.row_section or (cell.start_col_offset_idx == first_column and looks_like_label)
+
+
+def _header_depth(rows: list[list[TableCell]]) -> int:
+    """The leading rows with a header cell. A table of nothing else keeps only its first row as the header."""
+    body = (depth for depth, cells in enumerate(rows) if not any(cell.column_header for cell in cells))
+    return next(body, 1 if len(rows) > 1 else 0)
