@@ -38,6 +38,10 @@ def to_reading(document: DoclingDocument, kind: str, hidden_words: Counter[int] 
     hidden = _blank_hidden(document) + (hidden_words or Counter())
     for picture in document.pictures:
         picture.image = None
+        if picture.meta and (chart := picture.meta.tabular_chart):
+            # As a table, a chart's values can be chunked and cited by row and column.
+            document.add_table(chart.chart_data, parent=picture, prov=next(iter(picture.prov), None))
+            picture.meta.tabular_chart = None
     # A header row with nothing under it is content.
     for table in document.tables:
         if all(cell.column_header for cell in table.data.table_cells):

@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 
+from pincite.read.formats.content import tidy
+
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|y+|m+|d+|h+|s+|e[+-]0+|.', re.IGNORECASE)
 _DIGITS = ("0", "#", "?")
 # These two follow the reader's locale, so the file does not say whether the day or the month comes first.
@@ -27,7 +29,7 @@ def cell_text(value: object, number_format: str) -> str:
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime.combine(value, time())
         return _date_text(moment, number_format) or str(value)
-    return str(value).replace("_x000D_", "").replace("\r\n", "\n").strip()
+    return tidy(str(value).replace("_x000D_", "\r")).strip()
 
 
 @cache
@@ -63,8 +65,8 @@ def _number_text(value: float, number_format: str) -> str:
     # Conditions and fractions are not applied, and a format that shows nothing must not lose the value.
     if "@" in tokens or ("/" in tokens and "?" in tokens) or re.search(r"\[[<>=]", number_format):
         return _general(value)
-    if not places:
-        return "".join(map(_literal, tokens)).strip() or _general(value)
+    if not places or (index == 2 and "0" not in tokens):
+        return "".join(_literal(token) for token in tokens if token not in _DIGITS).strip() or _general(value)
     start, end = places[0], places[-1] + 1
     if tokens[:start][-1:] == ["."]:
         start -= 1

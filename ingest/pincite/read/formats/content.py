@@ -4,8 +4,8 @@ import unicodedata
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
-import charset_normalizer
 import filetype
+from charset_normalizer import CharsetMatch, from_bytes
 
 from pincite.errors import InputError
 
@@ -18,6 +18,9 @@ _ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"),
 ]
+# Odd text is still text: keep every encoding that can decode it.
+_ANY_MESS = 10.0
+_WESTERN_HEAD_START = 0.02
 
 
 def check_content(data: bytes, suffix: str) -> None:
@@ -36,15 +39,30 @@ def check_content(data: bytes, suffix: str) -> None:
         raise InputError(f"named {suffix} but is not a ZIP archive, as every {suffix} file is")
 
 
-def decode(data: bytes) -> str:
-    """The text, with composed accents and one kind of line end."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+def decode(data: bytes, declared: str | None = None) -> str:
+    """`declared` is the encoding that a page names for itself. It may be out of date."""
+    encodings = [*_ENCODINGS, declared] if declared else _ENCODINGS
+    matches = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: _rank(each, declared), default=None)
     if match is None or "\0" in (text := str(match).rstrip("\0\x1a")):
         raise InputError("not text in a known encoding; save it as UTF-8")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = tidy(text.lstrip("\ufeff"))
     if not text.strip():
         raise InputError("the file is empty")
-    return unicodedata.normalize("NFC", text)
+    return text
+
+
+def tidy(text: str) -> str:
+    """One spelling for line ends, spaces and accents that look alike."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
+
+
+def _rank(match: CharsetMatch, declared: str | None) -> tuple[bool, bool, float]:
+    """The library's own order can put a code page before valid UTF-8, and breaks ties against the commonest one."""
+    names = match.could_be_from_charset
+    is_utf8 = ("utf_8" in names or "ascii" in names) and "\0" not in str(match).rstrip("\0")
+    doubt = match.chaos - match.coherence / 2 - _WESTERN_HEAD_START * ("cp1252" in names)
+    return not is_utf8, declared not in names, doubt
 
 
 def _binary_type(data: bytes) -> str | None:

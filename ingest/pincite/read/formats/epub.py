@@ -5,8 +5,7 @@ from urllib.parse import unquote
 
 from pincite.errors import InputError
 from pincite.read.formats.backend import open_backend
-from pincite.read.formats.content import decode
-from pincite.read.formats.web import read_markup
+from pincite.read.formats.web import decode_markup, read_markup
 from pincite.reading import Reading
 
 # isort: split
@@ -23,12 +22,12 @@ def read(data: bytes) -> Reading:
     assert archive is not None
     members = set(archive.namelist())
     # A book with no DRM may still list its fonts here.
-    encrypted = unquote(decode(archive.read(_ENCRYPTION_LIST))) if _ENCRYPTION_LIST in members else ""
+    encrypted = unquote(decode_markup(archive.read(_ENCRYPTION_LIST))) if _ENCRYPTION_LIST in members else ""
     chapters = []
     for name in backend.content_files:
         if name in encrypted:
             raise InputError("the book is encrypted (DRM)")
         if name not in members:
             raise InputError(f"the book is damaged: its chapter {name} is missing")
-        chapters.append(_BODY_START.split(decode(archive.read(name)), maxsplit=1)[-1])
+        chapters.append(_BODY_START.split(decode_markup(archive.read(name)), maxsplit=1)[-1])
     return read_markup("".join(f"<section>{chapter}</section>" for chapter in chapters), "epub")

@@ -16,11 +16,13 @@ from docling_core.types.doc import (
     TableCell,
     TableData,
 )
+from docling_core.utils.settings import settings
 
 _NUMBER = re.compile(r"\W{0,4}\d[\d\W]*")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NO_VALUE = re.compile(r"\W+|#.*|n/?a|nan|null|none", re.IGNORECASE)
 _LONGEST_HEADER = 60
+_TALLEST_HEADER = 4
 # One set for all cells: each would otherwise carry its own, larger than the cell itself.
 _CELL_FIELDS = set(TableCell.model_fields)
 
@@ -44,14 +46,15 @@ def add_rows(
     document: DoclingDocument, rows: list[Row], sheet: NodeItem | None = None, page_no: int | None = None
 ) -> None:
     for block in _blocks(rows):
-        if block.rows:
-            table = document.add_table(_table_data(block.rows), parent=sheet, prov=_prov(block.rows, page_no))
+        if not block.rows:
+            for row in block.titles:
+                document.add_text(DocItemLabel.TEXT, _line(row), parent=sheet, prov=_prov([row], page_no))
+            continue
+        for part in _parts(block.rows):
+            table = document.add_table(_table_data(part), parent=sheet, prov=_prov(part, page_no))
             for row in block.titles:
                 caption = document.add_text(DocItemLabel.CAPTION, _line(row), parent=table, prov=_prov([row], page_no))
                 table.captions.append(caption.get_ref())
-        else:
-            for row in block.titles:
-                document.add_text(DocItemLabel.TEXT, _line(row), parent=sheet, prov=_prov([row], page_no))
 
 
 def _blocks(rows: list[Row]) -> list[_Block]:
@@ -108,13 +111,28 @@ def _is_amount(text: str) -> bool:
 
 
 def _header_height(rows: list[Row]) -> int:
-    """A cell merged over columns or rows in a header row makes the next row a header too."""
     height = 1
-    while height < len(rows) - 1 and rows[height - 1].merges:
-        if any(map(_is_amount, rows[height].cells.values())):
-            break
+    while height < min(len(rows) - 1, _TALLEST_HEADER) and _continues_header(*rows[height - 1 : height + 2]):
         height += 1
     return height
+
+
+def _continues_header(above: Row, row: Row, below: Row) -> bool:
+    """Whether `row` names the columns of a group that `above` names, or gives their units."""
+    if any(map(_is_amount, row.cells.values())):
+        return False
+    left = min(below.cells)
+    under_groups = len(row.cells.keys() - above.cells.keys() - {left}) > 0
+    gives_units = left not in row.cells
+    return bool(above.merges) or ((under_groups or gives_units) and any(map(_is_amount, below.cells.values())))
+
+
+def _parts(rows: list[Row]) -> list[list[Row]]:
+    """docling-core loads no table above a number of cells, so a larger one goes on under the same header."""
+    width = len({column for row in rows for column in row.cells})
+    height = _header_height(rows)
+    step = max(1, settings.max_table_cells // width - height)
+    return [rows[:height] + rows[start : start + step] for start in range(height, max(len(rows), height + 1), step)]
 
 
 def _table_data(rows: list[Row]) -> TableData:

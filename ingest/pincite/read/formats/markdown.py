@@ -2,6 +2,8 @@
 
 import re
 
+from lxml.html import defs
+
 from pincite.read.formats.backend import open_backend, to_reading
 from pincite.read.formats.content import decode
 from pincite.reading import Reading
@@ -9,12 +11,26 @@ from pincite.reading import Reading
 # isort: split
 from docling.backend.md_backend import MarkdownDocumentBackend
 
+_HTML_TAGS = defs.tags | {"details", "main", "picture", "summary", "template"}
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_FENCE_OR_FOOTNOTE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|^(?P<note>\[\^[^\]\n]{1,99}\]:)", re.DOTALL | re.MULTILINE)
+_CODE_OR_LOST = re.compile(
+    r"^[ >]*(```|~~~)[\s\S]*?(?:^[ >]*\1|\Z)|^(?: {4}|\t).*|`[^`\n]+`"
+    r"|^(?P<note>\[\^[^\]\n]{1,99}\]:)|(?<!\\)<(?P<tag>[A-Za-z]\w*)>",
+    re.MULTILINE,
+)
 
 
 def read(data: bytes) -> Reading:
-    # The backend drops front matter, and takes a short footnote for a link definition.
+    # The backend drops front matter.
     text = _FRONT_MATTER.sub(r"````yaml\n\1\n````", decode(data))
-    text = _FENCE_OR_FOOTNOTE.sub(lambda match: f"\n\\{match[0]}" if match["note"] else match[0], text)
+    text = _CODE_OR_LOST.sub(_escape, text)
     return to_reading(open_backend(MarkdownDocumentBackend, "md", text.encode()).convert(), "md")
+
+
+def _escape(match: re.Match[str]) -> str:
+    """A short footnote would pass for a link definition, and a <placeholder> for a tag. Code stays as it is."""
+    if match["note"]:
+        return f"\n\\{match[0]}"
+    if match["tag"] and match["tag"].lower() not in _HTML_TAGS:
+        return f"&lt;{match['tag']}&gt;"
+    return match[0]

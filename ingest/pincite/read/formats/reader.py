@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path, PurePath
 
 from docling_core.types.doc import DocumentOrigin
+from docling_core.utils.settings import settings
 
 from pincite.errors import InputError, PinciteError
 from pincite.read.formats import FORMATS
@@ -25,6 +26,12 @@ def read_format(path: Path, name: str) -> Reading:
     if suffix == ".json":
         return supplied_reading(parse_document(decode(data)))
     reading = _read(data, suffix)
+    cells = sum(table.data.num_rows * table.data.num_cols for table in reading.document.tables)
+    if cells > settings.max_total_table_cells:
+        raise InputError(
+            f"its tables have {cells:,} cells, and docling-core loads at most {settings.max_total_table_cells:,};"
+            " raise DOCLINGCORE_MAX_TOTAL_TABLE_CELLS"
+        )
     reading.document.name = file.stem
     reading.document.origin = DocumentOrigin(
         filename=file.name, mimetype=FORMATS[suffix].mimetype, binary_hash=hashlib.sha256(data).hexdigest()

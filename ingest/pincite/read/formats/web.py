@@ -4,6 +4,7 @@ import codecs
 from collections import Counter
 
 from bs4 import BeautifulSoup, Tag
+from charset_normalizer.utils import any_specified_encoding
 
 from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
 from pincite.read.formats.content import decode
@@ -13,11 +14,18 @@ from pincite.reading import Reading
 from docling.backend.html_backend import HTMLDocumentBackend
 from docling.datamodel.backend_options import HTMLBackendOptions
 
+_TABLE_PARTS = ("thead", "tbody", "tfoot", "tr")
 _OWN_FOOTER = ["article", "aside", "blockquote", "figure", "main", "section", "td"]
 
 
 def read(data: bytes) -> Reading:
-    return read_markup(decode(data), "html")
+    return read_markup(decode_markup(data), "html")
+
+
+def decode_markup(data: bytes) -> str:
+    declared = any_specified_encoding(data)
+    # As in a browser: pages that say Latin-1 are in its Windows superset.
+    return decode(data, "cp1252" if declared == "latin_1" else declared)
 
 
 def read_markup(markup: str, kind: str) -> Reading:
@@ -28,6 +36,11 @@ def read_markup(markup: str, kind: str) -> Reading:
     assert soup is not None
     hidden_words = _remove_hidden(soup, backend)
     _gather_body(soup)
+    backend._close_implied_end_tags(soup)
+    for table in soup("table"):
+        _mend_table(table, soup)
+    for title in soup.select("svg title"):
+        title.name = "span"
     for footer in soup("footer"):
         # Only the page's own footer is furniture: that of a quotation or an article says who wrote it.
         if footer.find_parent(_OWN_FOOTER):
@@ -43,6 +56,31 @@ def _remove_hidden(soup: BeautifulSoup, backend: HTMLDocumentBackend) -> int:
             words += len(tag.get_text(" ").split())
             tag.decompose()
     return words
+
+
+def _mend_table(table: Tag, soup: BeautifulSoup) -> None:
+    """Does as a browser does with what stands between a table and its cells, which the backend would drop."""
+    pending = [table]
+    while pending:
+        parent = pending.pop()
+        row, unwrapped = None, False
+        for child in list(parent.children):
+            if not isinstance(child, Tag):
+                if child.get_text().strip():
+                    table.insert_before(child)
+            elif child.name in ("td", "th"):
+                if parent.name != "tr":
+                    row = row or child.wrap(soup.new_tag("tr"))
+                    row.append(child)
+            elif child.name in _TABLE_PARTS:
+                pending.append(child)
+            elif child.name != "table" and child.find(["tr", "td", "th"]) and not child.table:
+                child.unwrap()
+                unwrapped = True
+            elif child.name not in ("caption", "colgroup", "col"):
+                table.insert_before(child)
+        if unwrapped:
+            pending.append(parent)
 
 
 def _gather_body(soup: BeautifulSoup) -> None:

@@ -1,13 +1,15 @@
 """DOCX, through Docling's backend."""
 
+from collections import Counter
 from typing import Any
 
 from docling_core.types.doc import DoclingDocument, NodeItem, RefItem
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.text.paragraph import Paragraph
 from lxml import etree
 
-from pincite.read.formats.backend import open_backend, to_reading
+from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
 from pincite.read.formats.diagrams import DIAGRAM, diagram_texts
 from pincite.read.formats.footnotes import mark_references, note_marker, place_notes
 from pincite.reading import Reading
@@ -24,6 +26,7 @@ class _Backend(MsWordDocumentBackend):
         self.display_drawingml_warning = False
         self.markers: dict[str, str] = {}
         self.notes: dict[str, NodeItem] = {}
+        self.hidden_runs: set[Any] = set()
 
     def convert(self) -> DoclingDocument:
         body = self.docx_obj.element.body
@@ -36,6 +39,18 @@ class _Backend(MsWordDocumentBackend):
         document = super().convert()
         place_notes(document, self.notes)
         return document
+
+    def _is_hidden_run(self, run: Any, *arguments: Any) -> bool:
+        if hidden := super()._is_hidden_run(run, *arguments):
+            self.hidden_runs.add(run.element)
+        return hidden
+
+    def words_dropped(self) -> int:
+        """A paragraph that is all hidden reaches the document. The hidden part of one that is shown does not."""
+        runs = list(self.hidden_runs)
+        paragraphs = [Paragraph(next(run.iterancestors(qn("w:p"))), self.docx_obj) for run in runs]
+        pairs = zip(runs, paragraphs, strict=True)
+        return sum(len(run.text.split()) for run, paragraph in pairs if not self._is_hidden_paragraph(paragraph))
 
     def _add_note(self, note: Any, docx_obj: Any, doc: DoclingDocument) -> None:
         marker = note_marker(note, self.markers)
@@ -60,7 +75,9 @@ class _Backend(MsWordDocumentBackend):
 
 
 def read(data: bytes) -> Reading:
-    return to_reading(open_backend(_Backend, "docx", data).convert(), "docx")
+    backend = open_backend(_Backend, "docx", data)
+    document = backend.convert()
+    return to_reading(document, "docx", Counter({NO_PAGE: backend.words_dropped()}))
 
 
 def _unwrap_layout_table(table: Any) -> None:
