@@ -3,8 +3,8 @@ import sys
 
 import pytest
 from docling_core.types.doc import DoclingDocument
-from format_samples import png, saved, workbook, zipped
 
+from format_samples import png, saved, workbook, zipped
 from pincite.errors import InputError
 from pincite.read.formats import SUFFIXES
 from pincite.read.formats.supplied import supplied_reading
@@ -39,6 +39,7 @@ def test_bad_file_gets_one_line_that_names_the_cause(read, name, data, cause):
 
 def test_docling_json_is_taken_as_it_is(read):
     document = read("a.xlsx", SHEET).document
+    document.add_text("text", "5\xa0kg of cafe\u0301")
     reading = read("a.json", document.model_dump_json(by_alias=True))
     assert reading.document == document
     assert (reading.layout.parsing_method, reading.layout.boxes_in_points) == ("supplied", False)

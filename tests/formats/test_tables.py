@@ -1,15 +1,16 @@
 import csv
 from datetime import date, datetime, time, timedelta
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
+import xlsxwriter
 from docling_core.utils.settings import settings
-from format_samples import content, saved, workbook
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from openpyxl.comments import Comment
 
+from format_samples import content, saved, workbook
 from pincite.errors import InputError
 from pincite.read.formats.cell_text import cell_text
 
@@ -102,6 +103,18 @@ def test_sheet_with_title_gaps_and_merged_header(read):
 
 def test_formula_that_was_never_calculated_is_shown(read):
     assert content(read("a.xlsx", saved(workbook([["a", "b"], [2, "=A2*2"]])))) == [[["a", "b"], ["2", "=A2*2"]]]
+
+
+def test_text_box_and_chart_on_a_sheet(read):
+    stream = BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Rye", 3])
+        sheet.insert_textbox("D1", "Weighed wet")
+        chart = book.add_chart({"type": "pie"})
+        chart.add_series({"name": "Mass", "categories": "=Sheet1!$A$1:$A$1", "values": "=Sheet1!$B$1:$B$1"})
+        sheet.insert_chart("A9", chart)
+    assert content(read("a.xlsx", stream.getvalue())) == [[["Rye", "3"]], [["", "Mass"], ["Rye", "3"]], "Weighed wet"]
 
 
 def test_hidden_sheet_is_counted(read):

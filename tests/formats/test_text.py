@@ -1,6 +1,6 @@
 import pytest
-from format_samples import content, png, zipped
 
+from format_samples import content, png, zipped
 from pincite.errors import InputError
 
 CONTAINER = (

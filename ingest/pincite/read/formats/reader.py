@@ -10,7 +10,7 @@ from docling_core.utils.settings import settings
 
 from pincite.errors import InputError, PinciteError
 from pincite.read.formats import FORMATS
-from pincite.read.formats.content import check_content, decode
+from pincite.read.formats.content import check_content
 from pincite.read.formats.supplied import parse_document, supplied_reading
 from pincite.reading import Reading
 
@@ -24,7 +24,7 @@ def read_format(path: Path, name: str) -> Reading:
     data = path.read_bytes()
     check_content(data, suffix)
     if suffix == ".json":
-        return supplied_reading(parse_document(decode(data)))
+        return supplied_reading(parse_document(data))
     reading = _read(data, suffix)
     cells = sum(table.data.num_rows * table.data.num_cols for table in reading.document.tables)
     if cells > settings.max_total_table_cells:
@@ -33,9 +33,9 @@ def read_format(path: Path, name: str) -> Reading:
             " raise DOCLINGCORE_MAX_TOTAL_TABLE_CELLS"
         )
     reading.document.name = file.stem
-    reading.document.origin = DocumentOrigin(
-        filename=file.name, mimetype=FORMATS[suffix].mimetype, binary_hash=hashlib.sha256(data).hexdigest()
-    )
+    # Docling keeps the last 64 bits of the hash.
+    digest = int.from_bytes(hashlib.sha256(data).digest()[-8:])
+    reading.document.origin = DocumentOrigin(filename=file.name, mimetype=FORMATS[suffix].mimetype, binary_hash=digest)
     return reading
 
 

@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 
 from pincite.read.formats.backend import open_backend, to_reading
 from pincite.read.formats.cell_text import cell_text
+from pincite.read.formats.diagrams import drawing_texts
 from pincite.read.formats.grid import Row, add_rows
 from pincite.reading import Reading
 
@@ -37,6 +38,8 @@ class _Backend(MsExcelDocumentBackend):
             # Only a chart would read the cells again, and they take as much memory as the table will.
             sheet._cells.clear()
         add_rows(doc, rows, self.parent, page_no)
+        for text in self._text_boxes(sheet):
+            doc.add_text(DocItemLabel.TEXT, text, parent=self.parent)
         for comment in comments:
             doc.add_text(DocItemLabel.TEXT, comment, parent=self.parent, content_layer=ContentLayer.NOTES)
         return doc
@@ -44,6 +47,11 @@ class _Backend(MsExcelDocumentBackend):
     def _find_images_in_sheet(self, doc: DoclingDocument, sheet: Any, page_no: int) -> DoclingDocument:
         """They hold no text, and the backend would start LibreOffice for some."""
         return doc
+
+    def _text_boxes(self, sheet: Any) -> list[str]:
+        with self._open_archive() as archive:
+            drawings = [archive.read(rel.target) for rel in sheet._rels if rel.Type.endswith("/drawing")]
+        return [text for drawing in drawings for text in drawing_texts(drawing)]
 
     def _comments(self, sheet: Any) -> list[str]:
         threads = self._parse_threaded_comments(sheet.title)

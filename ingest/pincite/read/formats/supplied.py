@@ -1,5 +1,7 @@
 """A DoclingDocument that the user made. It is taken as it is."""
 
+import codecs
+
 from docling_core.types.doc import DoclingDocument
 from pydantic import ValidationError
 
@@ -15,9 +17,9 @@ def supplied_reading(document: DoclingDocument) -> Reading:
     return Reading(document, Layout("supplied", boxes_in_points=in_points))
 
 
-def parse_document(text: str) -> DoclingDocument:
+def parse_document(data: bytes) -> DoclingDocument:
     try:
-        document = DoclingDocument.model_validate_json(text)
+        document = DoclingDocument.model_validate_json(data.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         first = error.errors()[0]
         if first["type"] == "json_invalid":

@@ -14,6 +14,9 @@ from pincite.reading import Reading
 from docling.backend.html_backend import HTMLDocumentBackend
 from docling.datamodel.backend_options import HTMLBackendOptions
 
+_OPTIONS = HTMLBackendOptions.model_validate(
+    {"infer_furniture": False, "fetch_images": False, "enable_local_fetch": False, "enable_remote_fetch": False}
+)
 _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr")
 _OWN_FOOTER = ["article", "aside", "blockquote", "figure", "main", "section", "td"]
 
@@ -31,7 +34,7 @@ def decode_markup(data: bytes) -> str:
 def read_markup(markup: str, kind: str) -> Reading:
     # The byte order mark overrules a charset that the page still declares.
     data = codecs.BOM_UTF8 + markup.encode()
-    backend = open_backend(HTMLDocumentBackend, "html", data, HTMLBackendOptions(infer_furniture=False))
+    backend = open_backend(HTMLDocumentBackend, "html", data, _OPTIONS)
     soup = backend.soup
     assert soup is not None
     hidden_words = _remove_hidden(soup, backend)
