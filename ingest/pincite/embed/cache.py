@@ -6,11 +6,18 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from pincite.errors import ModelError
+
 
 def cache_folder(kind: str) -> Path:
     """The subfolder for one kind of entry, created if need be."""
     folder = Path(os.environ.get("PINCITE_CACHE") or user_cache_path("pincite")).absolute() / kind
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ModelError(
+            f"cannot create {folder} ({error.strerror}): set PINCITE_CACHE to a writable folder"
+        ) from error
     return folder
 
 

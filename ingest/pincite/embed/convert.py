@@ -9,12 +9,13 @@ import numpy as np
 from pincite.embed.conversions import VERDICT_FILE, Verdict
 from pincite.embed.encoder import Encoder
 from pincite.embed.files import first_line
+from pincite.embed.forms import FORMS
 from pincite.embed.model import ModelSpec
 from pincite.embed.probes import probe_texts, trace_text
 from pincite.embed.reference import ReferenceEncoder
-from pincite.embed.runtime import core
+from pincite.embed.runtime import has_bfloat16
 from pincite.embed.tokenizer import ModelTokenizer
-from pincite.embed.tuned import MODEL_FILE, Form, TunedEncoder
+from pincite.embed.tuned import TunedEncoder
 from pincite.errors import PinciteError
 
 LEAST_COSINE = 0.995
@@ -22,8 +23,8 @@ _QUERY = "Which depot had the highest cost?"
 
 
 def convert(spec: ModelSpec, folder: Path) -> Verdict:
-    """Leave in the folder the fastest form that agrees with sentence-transformers, or nothing."""
-    from pincite.embed.graph import save_graph, trace_graph
+    """Write one form after another to the folder, until one agrees with sentence-transformers."""
+    from pincite.embed.graph import save_compiled, trace_graph
 
     reference = ReferenceEncoder(spec, "cpu")
     tokenizer = ModelTokenizer(spec)
@@ -37,34 +38,24 @@ def convert(spec: ModelSpec, folder: Path) -> Verdict:
     except Exception as error:
         return Verdict(None, {}, first_line(error))
 
-    cosines: dict[Form, float] = {}
-    for form in _forms():
-        save_graph(graph, folder / MODEL_FILE, compress=form == "int8")
-        cosines[form] = _least_cosine(TunedEncoder(spec, folder, form), texts, expected)
-        if cosines[form] >= LEAST_COSINE:
+    cosines: dict[str, float] = {}
+    for form in FORMS:
+        if form.precision == "bf16" and not has_bfloat16():
+            continue
+        try:
+            save_compiled(graph, form, folder)
+            vectors = _probe(TunedEncoder(spec, folder, form), texts)
+        except (PinciteError, RuntimeError):  # Such as a trace that has fixed the length of its input.
+            cosines[form.name] = 0.0
+        else:
+            cosines[form.name] = float(np.nan_to_num((vectors * expected).sum(axis=1)).min())
+        if cosines[form.name] >= LEAST_COSINE:
             return Verdict(form, cosines)
-        for file in folder.iterdir():
-            file.unlink()
     return Verdict(None, cosines, f"no form reached a cosine of {LEAST_COSINE}")
-
-
-def _forms() -> list[Form]:
-    """Fastest first."""
-    has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    return ["int8", "bfloat16", "float32"] if has_bfloat16 else ["int8", "float32"]
 
 
 def _probe(encoder: Encoder, texts: list[str]) -> np.ndarray:
     return np.vstack([encoder.encode(texts, "document"), encoder.encode([_QUERY], "query")])
-
-
-def _least_cosine(encoder: Encoder, texts: list[str], expected: np.ndarray) -> float:
-    """Zero for a graph that cannot run, as when the trace has fixed the length of its input."""
-    try:
-        cosines = (_probe(encoder, texts) * expected).sum(axis=1)
-    except (PinciteError, RuntimeError, ValueError):
-        return 0.0
-    return float(np.nan_to_num(cosines).min())
 
 
 def main(spec_json: str, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Where a model's files are: a commit in the Hugging Face cache, or a local folder named by its content."""
 
 import hashlib
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +26,7 @@ def first_line(error: BaseException) -> str:
 def model_folder(name: str, revision: str | None) -> Path:
     """A folder that holds at least the model's config and tokenizer, at this revision."""
     if not is_local(name):
-        return _hub_snapshot(name, revision, _CONFIG_AND_TOKENIZER)
+        return _hub_config_folder(name, revision)
     folder = Path(name)
     if not folder.is_dir():
         raise ModelError(f"the model folder {name} does not exist")
@@ -49,10 +50,28 @@ def weights_folder(name: str, revision: str) -> Path:
     return _hub_snapshot(name, revision, pickled) if pickled else folder
 
 
+def _hub_config_folder(name: str, revision: str | None) -> Path:
+    """A commit's files are listed once found, since asking the hub's client costs every process its slow import."""
+
+    def listing(commit: str | None) -> Path:
+        return cache_folder("snapshots") / digest(name, commit, _CONFIG_AND_TOKENIZER)
+
+    with suppress(FileNotFoundError, ValueError):  # Not listed yet, or being written by another process.
+        folder_name, files = json.loads(listing(revision).read_bytes())
+        if all(Path(folder_name, file).exists() for file in files):
+            return Path(folder_name)
+    folder = _hub_snapshot(name, revision, _CONFIG_AND_TOKENIZER)
+    files = [str(path.relative_to(folder)) for pattern in _CONFIG_AND_TOKENIZER for path in folder.rglob(pattern)]
+    if files:
+        listing(folder.name).write_text(json.dumps([str(folder), files]))
+    return folder
+
+
 def _hub_snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
-    # The hub's client reports its use unless this is set before it is imported.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
+
+    # Otherwise the client describes this environment in its requests.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
 
     def snapshot(offline: bool) -> Path:
         return Path(

@@ -3,12 +3,16 @@
 Only the converting process may import this, and only once it has shut out the libraries' telemetry.
 """
 
+import os
 from pathlib import Path
 
 import nncf
 import openvino
 import torch
 from openvino.tools.ovc import convert_model
+
+from pincite.embed.forms import Form
+from pincite.embed.runtime import core
 
 
 class _SingleText(torch.nn.Module):
@@ -32,8 +36,11 @@ def trace_graph(model: torch.nn.Module, example_ids: list[int]) -> openvino.Mode
         )
 
 
-def save_graph(graph: openvino.Model, path: Path, compress: bool) -> None:
-    """Write the graph with its weights in int8 or, without `compress`, in float32."""
-    if compress:
+def save_compiled(graph: openvino.Model, form: Form, folder: Path) -> None:
+    """Write the graph as compiled for this CPU, which loads several times sooner than it compiles."""
+    if form.int8_weights:
         graph = nncf.compress_weights(graph.clone(), mode=nncf.CompressWeightsMode.INT8_ASYM)
-    openvino.save_model(graph, path, compress_to_fp16=False)
+    with (folder / form.file_name).open("wb") as file:
+        file.write(core.compile_model(graph, "CPU", form.settings).export_model().getbuffer())
+        file.flush()
+        os.fsync(file.fileno())

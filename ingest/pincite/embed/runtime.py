@@ -1,23 +1,42 @@
-"""OpenVINO's inference API alone.
+"""OpenVINO's inference API alone, and what this CPU offers it."""
 
-A plain `import openvino` also loads the model converter, which sends a telemetry event as it is imported.
-The package does without the converter when that import fails, so here it is made to fail.
-"""
-
+import os
 import sys
+from types import ModuleType
+
+import numpy as np
 
 _CONVERTER = "openvino.tools.ovc"
 
-if "openvino" not in sys.modules:
-    sys.modules[_CONVERTER] = None  # type: ignore[assignment]
-    try:
-        import openvino  # noqa: F401
-    finally:
-        del sys.modules[_CONVERTER]
 
-from openvino import CompiledModel, Core, get_version  # noqa: E402
+def _import_without_converter() -> ModuleType:
+    """The converter sends a telemetry event as it is imported. The package does without it when that import fails."""
+    if "openvino" not in sys.modules:
+        sys.modules[_CONVERTER] = None  # type: ignore[assignment]
+        try:
+            __import__("openvino")
+        finally:
+            del sys.modules[_CONVERTER]
+    return sys.modules["openvino"]
 
-__all__ = ["CompiledModel", "core", "runtime_version"]
 
-core = Core()
-runtime_version: str = get_version().partition("-")[0]
+# OpenVINO's math library would keep the kernels of 1,024 shapes, and each text length brings several new ones.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+
+openvino = _import_without_converter()
+core = openvino.Core()
+runtime_version: str = openvino.get_version().partition("-")[0]
+
+
+def has_bfloat16() -> bool:
+    return "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+def cpu_kind() -> list[object]:
+    """All that a compiled model may depend on. Virtual machines give CPUs of several generations one name."""
+    described = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+    return [*described, np.show_config(mode="dicts")["SIMD Extensions"].get("found")]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,40 +1,38 @@
 """A converted model on OpenVINO: one unpadded text a request, one stream a core."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
-from typing import Literal
+from typing import Any
 
 import numpy as np
 
 from pincite.embed.files import first_line
+from pincite.embed.forms import Form
 from pincite.embed.model import ModelSpec, Role
-from pincite.embed.runtime import CompiledModel, core, runtime_version
+from pincite.embed.runtime import core, openvino, runtime_version, usable_cores
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
 
-Form = Literal["int8", "bfloat16", "float32"]
-MODEL_FILE = "model.xml"
-
-_FORM_SETTINGS: dict[Form, dict[str, object]] = {
-    "int8": {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 32},
-    "bfloat16": {"INFERENCE_PRECISION_HINT": "bf16"},
-    "float32": {"INFERENCE_PRECISION_HINT": "f32"},
-}
 # A second request waits in each stream, so that no core idles while a Python thread waits for the GIL.
 _REQUESTS_PER_STREAM = 2
+# Each stream keeps kernels for the text lengths it has seen, about 1 MB a length. The streams share this many.
+_KEPT_LENGTHS = 64
+# With fewer, the layers of one request would push out each other's kernels.
+_LEAST_KERNELS = 16
 
 
 class TunedEncoder:
     def __init__(self, spec: ModelSpec, folder: Path, form: Form) -> None:
-        self.runtime = f"openvino {runtime_version} {form}"
+        self.runtime = f"openvino {runtime_version} {form.name}"
         self._folder = folder
         self._form = form
         self._tokenizer = ModelTokenizer(spec)
-        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._models: dict[int, CompiledModel] = {}
+        self._cores = usable_cores()
+        # A loaded model points into this memory map without keeping it alive.
+        self._blob = openvino.tensor_from_file(folder / form.file_name)
+        self._models: dict[int, Any] = {}
         self._lock = Lock()
 
     def encode(self, texts: Sequence[str], role: Role) -> np.ndarray:
@@ -50,27 +48,28 @@ class TunedEncoder:
                 vectors[index] = vector[0]
         return vectors
 
-    def _model(self, streams: int) -> CompiledModel:
-        """The model with the cores shared out among this many streams, compiled when first needed."""
+    def _model(self, streams: int) -> Any:
+        """The model with the cores shared out among this many streams, loaded when first needed."""
         with self._lock:
             if streams not in self._models:
-                self._models[streams] = self._compile(streams)
+                self._models[streams] = self._load(streams)
             return self._models[streams]
 
-    def _compile(self, streams: int) -> CompiledModel:
+    def _load(self, streams: int) -> Any:
         settings = {
-            **_FORM_SETTINGS[self._form],
+            **self._form.settings,
             "NUM_STREAMS": str(streams),
             "INFERENCE_NUM_THREADS": self._cores,
+            "CPU_RUNTIME_CACHE_CAPACITY": str(max(_KEPT_LENGTHS // streams, _LEAST_KERNELS)),
             "ENABLE_CPU_PINNING": False,  # Other processes read documents on the same cores.
         }
         try:
-            return core.compile_model(self._folder / MODEL_FILE, "CPU", settings)
+            return core.import_model(self._blob, "CPU", settings)
         except RuntimeError as error:
             raise ModelError(f"cannot load the converted model, delete {self._folder}: {first_line(error)}") from error
 
 
-def _embed(model: CompiledModel, input_ids: list[int]) -> np.ndarray:
+def _embed(model: Any, input_ids: list[int]) -> np.ndarray:
     """The text's vector, as a matrix of one row."""
     request = model.create_infer_request()
     request.start_async([np.array([input_ids], np.int64)])
