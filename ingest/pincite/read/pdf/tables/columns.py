@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from statistics import median_low
 
 from msgspec import Struct
 
@@ -57,11 +58,13 @@ def cut_at_gaps(line: Line, columns: list[Column]) -> Line:
             phrases.append(phrase)
             continue
         runs = [[phrase.words[0]]]
-        space = min((b.left - a.right for a, b in pairwise(phrase.words)), default=0.0)
+        space = median_low([b.left - a.right for a, b in pairwise(phrase.words)] or [0.0])
         for before, word in pairwise(phrase.words):
             gap = word.left - before.right
-            wide = gap > min(NUMBER_GAP * word.size, 1.5 * space + 0.05 * word.size)
-            is_value = words_to_phrase([word]).is_value and words_to_phrase([before]).is_value
+            wide = gap > min(NUMBER_GAP * word.size, max(1.5 * space, 0.35 * word.size))
+            is_value = (
+                words_to_phrase([word]).is_amount and words_to_phrase([before]).is_amount and before.text[-1] != ","
+            )
             ends = place(columns, words_to_phrase([before]))[1]
             if (wide or is_value) and ends <= place(columns, words_to_phrase([word]))[0]:
                 runs.append([])
@@ -75,20 +78,19 @@ def column_edges(columns: list[Column], left: float, right: float) -> list[float
 
 
 def _without_false_gaps(columns: list[Column], lines: list[Line]) -> list[Column]:
-    """Joins neighbours that no line fills both of, or that far more lines run across than keep apart."""
-    kept = columns[:1]
-    for column in columns[1:]:
-        before = kept[-1]
-        apart = len(before.lines & column.lines)
-        across = sum(
-            phrase.left < before.right and phrase.right > column.left
-            for line in lines
-            if len(line.phrases) > 1
-            for phrase in line.phrases
-        )
-        interleaved = min(len(before.lines), len(column.lines)) < 3 or column.left - before.right < lines[0].size
-        if (not apart and interleaved) or across > 2 * apart:
-            kept[-1] = Column(before.left, column.right, before.lines | column.lines)
-        else:
-            kept.append(column)
-    return kept
+    """Joins neighbours that no line fills both of, or that far more lines run across than keep apart. Narrow gaps go first."""
+    crossings = [0] * len(columns)
+    for line in lines:
+        for phrase in line.phrases if len(line.phrases) > 1 else ():
+            start, end = overlapped(columns, phrase.left, phrase.right)
+            for index in range(start + 1, end):
+                crossings[index] += 1
+    gaps = sorted((b.left - a.right, b.left, crossings[index]) for index, (a, b) in enumerate(pairwise(columns), 1))
+    for width, x, across in gaps:
+        index = bisect_left(columns, x, key=lambda column: column.left)
+        before, after = columns[index - 1], columns[index]
+        apart = len(before.lines & after.lines)
+        interleaved = min(len(before.lines), len(after.lines)) < 3 or width < lines[0].size
+        if (not apart and interleaved) or (apart and across > 2 * apart):
+            columns[index - 1 : index + 1] = [Column(before.left, after.right, before.lines | after.lines)]
+    return columns

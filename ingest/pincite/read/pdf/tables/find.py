@@ -1,11 +1,10 @@
 """Finds the tables of one page: first those drawn as a grid, then those that only alignment shows."""
 
-from pincite.geometry import centred_in
 from pincite.read.pdf.page import Page, Table, Word
 from pincite.read.pdf.tables.aligned import lines_to_table
 from pincite.read.pdf.tables.flows import lines_to_flows
 from pincite.read.pdf.tables.judge import is_aligned_table, is_drawn_table
-from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_structure, lattice_to_table
+from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_structure, lattice_to_table, with_names_above
 from pincite.read.pdf.tables.phrases import words_to_lines
 from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
@@ -29,7 +28,11 @@ def find_tables(page: Page) -> list[Table]:
 
 
 def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling) -> Table | None:
-    inside = [word for word in words if centred_in(word.box, lattice.box)]
+    lattice = with_names_above(lattice, words)
+    left, top, right, bottom = lattice.box
+    inside = [w for w in words if 2 * top < w.top + w.bottom < 2 * bottom and 2 * left < w.left + w.right < 2 * right]
+    if len(inside) < 3:
+        return None
     grid = lattice_to_table(lattice, inside)
     table = trimmed(grid)
     if table is None or not is_drawn_table(table, len(grid.cells), page):
@@ -44,7 +47,7 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
 
 
 def _aligned_tables(words: list[Word], page: Page, ruling: Ruling) -> list[Table]:
-    lines = words_to_lines(words, ruling.vertical)
+    lines = words_to_lines((word for word in words if not word.angle), ruling.vertical)
     flows = lines_to_flows(lines, ruling.horizontal, ruling.vertical)
     tables = (lines_to_table(region, ruling) for flow in flows for region in find_regions(flow, ruling))
     return [table for table in tables if table and is_aligned_table(table, page, ruling)]

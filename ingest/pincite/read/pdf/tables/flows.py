@@ -4,7 +4,7 @@ from pincite.read.pdf.page import Rule
 from pincite.read.pdf.tables.phrases import Line, Phrase, words_to_lines
 from pincite.read.pdf.tables.ruling import between
 
-PROSE_WORDS = 5
+PROSE_WORDS = 4
 PROSE_LINES = 6
 # A page column takes this share of the text's width: from a third less its gutter to a main column beside a sidebar.
 NARROWEST, WIDEST = 0.27, 0.68

@@ -1,27 +1,28 @@
-"""Reads the header of a table without a grid, from where values begin, underlines and how names centre on columns."""
+"""Reads the header of a table without a grid, from where values begin and the rule that closes it."""
 
 from pincite.read.pdf.page import Cell
 from pincite.read.pdf.tables.columns import Column, place
-from pincite.read.pdf.tables.phrases import Line, Phrase
+from pincite.read.pdf.tables.phrases import Line
 from pincite.read.pdf.tables.regions import has_values
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
+from pincite.read.pdf.tables.spans import name_spans
 
 MOST_HEADER_LINES = 9
 
 
 def count_header_lines(lines: list[Line], columns: list[Column], ruling: Ruling) -> int:
     first_values = next((index for index, line in enumerate(lines) if _is_data(line, columns)), len(lines))
-    ruled = next((n for n in range(1, min(len(lines), MOST_HEADER_LINES)) if _closes(lines, n, columns, ruling)), None)
-    if ruled and (ruled <= first_values or (ruled == first_values + 1 and _names_by_number(lines, first_values))):
-        rest = lines[ruled:first_values]
-        if first_values > MOST_HEADER_LINES or first_values == len(lines) or not _all_names(rest, columns):
-            return ruled
+    reach = range(1, min(len(lines), MOST_HEADER_LINES))
+    ruled = next((count for count in reach if _closes(lines, count, columns, ruling)), 0)
     if first_values > MOST_HEADER_LINES or first_values == len(lines):
-        return 1
-    count = first_values
-    while count and place(columns, lines[count - 1].phrases[-1])[0] == 0:
-        if count > 1 and lines[count - 1].top < lines[count - 2].bottom - 0.3 * lines[count - 1].size:
-            break
+        count = ruled or 1 + (len(lines) > 2 and len(lines[0].phrases) == 1)
+    elif ruled == first_values + 1 and _names_by_number(lines, first_values):
+        count = ruled
+    elif 0 < ruled < first_values and not any(_is_names(line) for line in lines[ruled:first_values]):
+        count = ruled
+    else:
+        count = first_values
+    while count and _is_group_label(lines, count - 1, columns, count == ruled):
         count -= 1
     return count
 
@@ -30,8 +31,8 @@ def header_cells(lines: list[Line], columns: list[Column], ruling: Ruling) -> li
     """Names that stand above each other over the same columns are one cell. Boxes are left for the grid to set."""
     cells: list[Cell] = []
     lowest: dict[int, Cell] = {}
-    for index, line in enumerate(lines):
-        for phrase, (start, end) in zip(line.phrases, _spans(line, lines[index + 1 :], columns, ruling), strict=True):
+    for line, spans in zip(lines, name_spans(lines, columns, ruling), strict=True):
+        for phrase, (start, end) in zip(line.phrases, spans, strict=True):
             above = [lowest[column] for column in range(start, end) if column in lowest]
             if above and (above[0].column, above[0].column_span) == (start, end - start) == _extent(above):
                 above[0].lines.append(phrase.words)
@@ -51,12 +52,11 @@ def _extent(cells: list[Cell]) -> tuple[int, int] | None:
 
 
 def _is_data(line: Line, columns: list[Column]) -> bool:
-    """Has a value, and a label or nothing but values."""
+    """Has a label and an amount, or mostly amounts."""
     labelled = place(columns, line.phrases[0])[0] == 0
-    values = sum(phrase.is_value for phrase in line.phrases[labelled:])
-    return values > 0 and (
-        2 * values >= len(line.phrases) - labelled or (labelled and not line.phrases[-1].words[0].bold)
-    )
+    amounts = sum(phrase.is_amount for phrase in line.phrases[labelled:])
+    mostly = 2 * amounts >= len(line.phrases) - labelled
+    return amounts > 0 and (mostly or (labelled and not line.phrases[-1].words[0].bold))
 
 
 def _names_by_number(lines: list[Line], index: int) -> bool:
@@ -68,8 +68,17 @@ def _names_by_number(lines: list[Line], index: int) -> bool:
     )
 
 
-def _all_names(lines: list[Line], columns: list[Column]) -> bool:
-    return any(len(line.phrases) > 1 and not has_values(line) for line in lines)
+def _is_names(line: Line) -> bool:
+    return len(line.phrases) > 1 and not has_values(line)
+
+
+def _is_group_label(lines: list[Line], index: int, columns: list[Column], above_rule: bool) -> bool:
+    """Whether a line at the header's foot names the rows below, rather than ending the name of the first column."""
+    line, above = lines[index], lines[index - 1]
+    if place(columns, line.phrases[-1])[0] > 0:
+        return False
+    gap = (line.top - above.bottom) / (line.size or 1)
+    return not index or (gap > (0.5 if above_rule else -0.3) and not line.phrases[0].text.startswith("("))
 
 
 def _closes(lines: list[Line], count: int, columns: list[Column], ruling: Ruling) -> bool:
@@ -78,53 +87,3 @@ def _closes(lines: list[Line], count: int, columns: list[Column], ruling: Ruling
     edges = between(ruling.horizontal, low, high) + between(ruling.shade_edges, low, high)
     named = any(len(line.phrases) > 1 for line in lines[:count])
     return named and coverage(edges, columns[0].left, columns[-1].right) > 0.9
-
-
-def _spans(line: Line, below: list[Line], columns: list[Column], ruling: Ruling) -> list[tuple[int, int]]:
-    spans = [place(columns, phrase) for phrase in line.phrases]
-    if not below:
-        return spans
-    for index, phrase in enumerate(line.phrases):
-        low = spans[index - 1][1] if index else min(1, spans[index][0])
-        high = spans[index + 1][0] if index + 1 < len(spans) else len(columns)
-        if spans[index] != (0, 1):
-            underlined = _underlined(phrase, line, below[0], columns, ruling)
-            if underlined and low <= underlined[0] <= spans[index][0] and spans[index][1] <= underlined[1] <= high:
-                spans[index] = underlined
-            else:
-                spans[index] = _centred(phrase, spans[index], range(low, high), below, columns)
-    return spans
-
-
-def _underlined(
-    phrase: Phrase, line: Line, below: Line, columns: list[Column], ruling: Ruling
-) -> tuple[int, int] | None:
-    for rule in between(ruling.horizontal, line.middle, below.middle):
-        if rule.start < phrase.centre < rule.end:
-            under = [n for n, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end]
-            if under:
-                return max(under[0], place(columns, phrase)[0] > 0), under[-1] + 1
-    return None
-
-
-def _centred(
-    phrase: Phrase, own: tuple[int, int], free: range, below: list[Line], columns: list[Column]
-) -> tuple[int, int]:
-    """The widest run of free columns that the phrase is centred over, unless it is the top line of one column's name."""
-    size = phrase.words[0].size
-    if own[1] - own[0] == 1:
-        column = columns[own[0]]
-        names = [p for p in below[0].phrases if place(columns, p) == own]
-        stacked = any(
-            min(abs(p.centre - phrase.centre), abs(p.right - phrase.right), abs(p.left - phrase.left)) < 0.3 * size
-            for p in names
-        )
-        if stacked or column.left - 0.5 * size < phrase.left < phrase.right < column.right + 0.5 * size:
-            return own
-    best = own
-    for start in range(own[0], free.start - 1, -1):
-        for end in range(own[1], free.stop + 1):
-            offset = abs((columns[start].left + columns[end - 1].right) / 2 - phrase.centre)
-            if offset < 1.5 * size and end - start > best[1] - best[0]:
-                best = start, end
-    return best

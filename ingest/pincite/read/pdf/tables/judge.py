@@ -1,110 +1,142 @@
-"""Tells tables from charts, lists, formulas and columns of prose, by how full the grid is and what is drawn in it."""
+"""Tells tables from lists, contents, formulas, code and prose, by how full the grid is and what its cells say."""
 
+import re
+from itertools import pairwise
 from statistics import median
 
-from pincite.geometry import area, centred_in, intersection
 from pincite.read.pdf.page import Cell, Page, Table
+from pincite.read.pdf.tables.charts import is_chart
 from pincite.read.pdf.tables.regions import MARKER
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 from pincite.read.pdf.tables.tidy import cell_phrase, filled_rows
 
+Rows = list[list[Cell]]
+
 MATH_SIGNS = frozenset("=∑∫∂√∈⊂⊆→⇒⇔∀∃{}∏≡≈")
+EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
+FIXED_PITCH = re.compile(r"(?i)mono|courier|consol|cmtt|sftt|menlo")
 
 
 def is_drawn_table(table: Table, drawn_cells: int, page: Page) -> bool:
-    """The grid lines of a chart enclose mostly nothing, and a frame around text has one column."""
+    """Grid lines enclose mostly nothing, a frame has one column, and the boxes of a diagram or form share few edges."""
     filled = [cell for cell in table.cells if cell.lines]
-    if table.rows < 2 or table.columns < 2 or max(map(len, filled_rows(table))) < 2:
+    if table.rows < 2 or max(map(len, filled_rows(table))) < 2 or len(filled) < max(3, 0.2 * drawn_cells):
         return False
-    return len(filled) >= max(3, 0.2 * drawn_cells) and not _is_figure(table, page) and not _cuts_words(filled)
+    spanning = sum(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells)
+    if len(filled) < 0.4 * table.rows * table.columns and spanning > 0.3 * len(table.cells):
+        return False
+    return not is_chart(table, page) and not _cuts_words(filled)
 
 
 def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
+    """Values are evidence enough. A table of words needs rules, or more rows and short entries."""
     rows = [row for row in filled_rows(table) if len(row) > 1]
-    if len(rows) < 2 or _is_figure(table, page):
+    if len(rows) < 2:
         return False
     cells = [cell for row in rows for cell in row]
-    values = sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows)
+    rules = _count_rules(table, ruling, cells[0].lines[0][0].size)
+    if len(cells) < (0.3 if rules > 1 else 0.5) * len(rows) * table.columns:
+        return False
+    if _is_contents(rows) or is_chart(table, page) or _runs_on(table):
+        return False
+    if 2 * sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows) >= len(
+        rows
+    ) and not _is_numbered_formula(rows):
+        return (len(rows) > 2 or rules > 0 or table.columns > 2) and (rules > 1 or not _is_formula(cells))
+    if table.columns == 2 and sum(bool(MARKER.fullmatch(cell_phrase(row[0]).text)) for row in rows) > 0.6 * len(rows):
+        return False
+    if rules > 1:
+        return len(rows) > 2 or not _is_prose(rows)
+    if _is_prose(rows) or _is_formula(cells) or _is_numbered_formula(rows) or _is_code(cells) or _is_addresses(rows):
+        return False
+    return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :])
+
+
+def _count_rules(table: Table, ruling: Ruling, size: float) -> int:
     left, top, right, bottom = table.box
-    size = cells[0].lines[0][0].size
-    edges = between(ruling.horizontal, top - size, bottom + size) + between(
-        ruling.shade_edges, top - size, bottom + size
-    )
-    ruled = sum(coverage([edge], left, right) > 0.8 for edge in edges) > 1
-    if len(cells) < (0.3 if ruled else 0.5) * len(rows) * table.columns or _is_formula(cells):
-        return False
-    if not ruled and (_is_contents(table, rows) or _is_chart(table, rows, page)):
-        return False
-    if 2 * values >= len(rows):
-        return len(rows) > 2 or bool(edges) or table.columns > 2
-    if table.columns == 2 and all(MARKER.fullmatch(cell_phrase(row[0]).text) for row in rows[1:]):
-        return False
-    if _is_prose(rows):
-        return ruled and len(rows) > 2 and not _runs_on(rows)
-    return ruled or len(rows) > (2 if table.columns > 2 else 3)
-
-
-def _is_figure(table: Table, page: Page) -> bool:
-    """Curves and slanted lines that are larger than a tick mark, or many small ones."""
-    inside = [box for box in page.drawings if centred_in(box, table.box) and area(box) < 0.8 * area(table.box)]
-    row_height = (table.box[3] - table.box[1]) / table.rows
-    large = sum(min(box[2] - box[0], box[3] - box[1]) > 1.5 * row_height for box in inside)
-    values = sum(cell_phrase(cell).is_value for cell in table.cells if cell.lines)
-    sparse = sum(bool(cell.lines) for cell in table.cells) < 0.75 * len(table.cells)
-    return large > 0 and (sparse or not values) or (sparse and len(inside) > 2 * len(table.cells))
-
-
-def _is_chart(table: Table, rows: list[list[Cell]], page: Page) -> bool:
-    """Labels scattered over bars or a picture."""
-    if sum(map(len, rows)) > 0.85 * table.rows * table.columns:
-        return False
-    size = rows[0][0].lines[0][0].size
-    bars = [
-        f.box
-        for f in page.fills
-        if f.box[3] - f.box[1] > 3 * size and f.box[2] - f.box[0] < (table.box[2] - table.box[0]) / 4
+    edges = [
+        edge for rules in (ruling.horizontal, ruling.shade_edges) for edge in between(rules, top - size, bottom + size)
     ]
-    return sum(area(intersection(box, table.box)) > 0 for box in bars) > 2
+    return sum(coverage([edge], left, right) > 0.8 for edge in edges)
 
 
 def _cuts_words(cells: list[Cell]) -> bool:
     """Text that runs over the rules was not set in them."""
-    cut = sum(
-        any(
-            line[0].left < cell.box[0] - line[0].size / 2 or line[-1].right > cell.box[2] + line[0].size / 2
-            for line in cell.lines
+
+    def is_cut(cell: Cell) -> bool:
+        left, _, right, _ = cell.box
+        return any(
+            left - line[0].left > line[0].size / 2 or line[-1].right - right > line[0].size / 2 for line in cell.lines
         )
-        for cell in cells
-    )
-    return cut > 0.3 * len(cells)
+
+    return sum(map(is_cut, cells)) > 0.3 * len(cells)
 
 
 def _is_formula(cells: list[Cell]) -> bool:
     return sum(not MATH_SIGNS.isdisjoint(cell_phrase(cell).text) for cell in cells) > 0.2 * len(cells)
 
 
-def _is_contents(table: Table, rows: list[list[Cell]]) -> bool:
-    """Titles followed by page numbers that never fall."""
-    ends = [cell_phrase(row[-1]).text for row in rows]
-    pages = [int(text) for text in ends if text.isdecimal() and len(text) < 4]
-    return (
-        table.columns < 4
-        and len(pages) > max(3, 0.7 * len(rows))
-        and pages == sorted(pages)
-        and not any(cell_phrase(cell).is_value for row in rows for cell in row[1:-1])
-    )
+def _is_numbered_formula(rows: Rows) -> bool:
+    """The last column holds equation numbers and no name."""
+    last = max(row[-1].column for row in rows)
+    return all(EQUATION_NUMBER.fullmatch(cell_phrase(row[-1]).text) for row in rows if row[-1].column == last)
 
 
-def _is_prose(rows: list[list[Cell]]) -> bool:
+def _is_code(cells: list[Cell]) -> bool:
+    signs = sum(any(sign in cell_phrase(cell).text for sign in ";=#{(") for cell in cells)
+    return signs > 0.2 * len(cells) and all(FIXED_PITCH.search(cell.lines[0][0].font) for cell in cells)
+
+
+def _is_addresses(rows: Rows) -> bool:
+    """Authors set side by side: the first column holds addresses like the others, and no labels."""
+    return any(all("@" in cell_phrase(cell).text for cell in row) for row in rows)
+
+
+def _is_one_size(cells: list[Cell]) -> bool:
+    sizes = [max(word.size for word in cell.lines[0]) for cell in cells]
+    return max(sizes) < 1.3 * min(sizes)
+
+
+def _is_contents(rows: Rows) -> bool:
+    """Titles followed by page numbers that hardly ever fall, under no column name but Page."""
+    ends = [cell_phrase(row[-1]).text.lstrip(". ") for row in rows]
+    pages = [int(text) for text in ends if len(text) < 4 and text.isdecimal()]
+    if len(pages) <= max(3, 0.7 * len(rows)) or not (ends[0].isdecimal() or ends[0].lower().startswith("page")):
+        return False
+    titled = sum(len(row) < 4 and not cell_phrase(row[-2]).is_value for row in rows)
+    return titled > 0.9 * len(rows) and sum(a > b for a, b in pairwise(pages)) < 0.1 * len(pages)
+
+
+def _is_prose(rows: Rows) -> bool:
     """No column is one of short entries."""
     lengths: dict[int, list[int]] = {}
     for row in rows:
         for cell in row:
             lengths.setdefault(cell.column, []).append(max(map(len, cell.lines)))
-    return all(median(column) > 4 for column in lengths.values() if 2 * len(column) >= len(rows)) or _runs_on(rows)
+    return all(median(column) > 3 for column in lengths.values() if 2 * len(column) >= len(rows))
 
 
-def _runs_on(rows: list[list[Cell]]) -> bool:
-    """Many cells start in the middle of a sentence."""
-    phrases = [cell_phrase(cell) for row in rows for cell in row]
-    return sum(len(phrase.words) > 3 and phrase.text[0].islower() for phrase in phrases) > 0.25 * len(phrases)
+def _runs_on(table: Table) -> bool:
+    """In some column, sentences often carry on from one cell into the next."""
+    columns: dict[int, list[Cell]] = {}
+    for cell in table.cells:
+        if cell.lines:
+            columns.setdefault(cell.column, []).append(cell)
+    for cells in columns.values():
+        broken = sum(_carries_on(above, below) for above, below in pairwise(cells))
+        if broken > 0.25 * len(cells) and 2 * len(cells) >= table.rows:
+            return True
+    return False
+
+
+def _carries_on(above: Cell, below: Cell) -> bool:
+    end, start = above.lines[-1], below.lines[0][0]
+    is_full = end[-1].right - end[0].left > 0.6 * (above.box[2] - above.box[0])
+    mid_sentence = start.text[0].islower() and end[-1].text[-1] not in ".!?"
+    return (
+        is_full
+        and mid_sentence
+        and len(end) > 3
+        and start.top - end[-1].bottom < start.size
+        and abs(start.left - end[0].left) < start.size
+    )

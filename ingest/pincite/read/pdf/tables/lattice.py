@@ -7,11 +7,8 @@ from msgspec import Struct
 
 from pincite.geometry import Box
 from pincite.read.pdf.page import Cell, Rule, Table, Word
-from pincite.read.pdf.tables.phrases import words_to_lines, words_to_rows
-from pincite.read.pdf.tables.ruling import TOUCH, Ruling, between, coverage
-
-# In points: no text fits between two rules this close, so they are one double rule.
-DOUBLE_RULE = 4.5
+from pincite.read.pdf.tables.phrases import words_to_cell_lines, words_to_lines
+from pincite.read.pdf.tables.ruling import DOUBLE_RULE, TOUCH, Ruling, between, coverage
 
 
 class Lattice(Struct):
@@ -37,7 +34,9 @@ def find_lattices(ruling: Ruling) -> list[Lattice]:
         horizontal = [rule for rule in group if id(rule) not in walls]
         vertical = [rule for rule in group if id(rule) in walls]
         if horizontal and vertical and len(group) > 2:
-            lattices.append(Lattice(horizontal, vertical, _extent(horizontal, vertical)))
+            box = _extent(horizontal, vertical)
+            if max(wall.end - wall.start for wall in vertical) > 0.5 * (box[3] - box[1]):
+                lattices.append(Lattice(horizontal, vertical, box))
     return sorted(lattices, key=lambda found: (found.box[2] - found.box[0]) * (found.box[3] - found.box[1]))
 
 
@@ -52,7 +51,7 @@ def lattice_to_table(lattice: Lattice, words: list[Word]) -> Table:
         slots.setdefault((row, column), []).append(word)
     cells = _drawn_cells(lattice, xs, ys)
     for cell in cells:
-        cell.lines = words_to_rows(word for slot in positions(cell) for word in slots.get(slot, ()))
+        cell.lines = words_to_cell_lines([word for slot in positions(cell) for word in slots.get(slot, ())])
     return Table(lattice.box, cells, len(ys) - 1, len(xs) - 1, 0)
 
 
@@ -68,7 +67,38 @@ def hides_structure(table: Table) -> bool:
         if sum(map(bool, counts)) > 1 and cell.row_span == 1:
             stacked.setdefault(cell.row, []).append(sum(counts))
     crowded += sum(sum(row) for row in stacked.values() if len(row) > 1 or row[0] > 2)
-    return crowded >= 3 and crowded > 0.3 * values
+    return (crowded >= 3 and crowded > 0.3 * values) or 2 * _rows_parted_by_space(table) >= max(3, table.rows)
+
+
+def with_names_above(lattice: Lattice, words: list[Word]) -> Lattice:
+    """Takes in a line of column names that stands on a grid which is open at the top."""
+    left, top, right, bottom = lattice.box
+    xs = _edges(lattice.vertical, left, right)
+    near = [w for w in words if top - 2.5 * w.size < w.bottom < top + 1 and left < w.left and w.right < right]
+    for line in words_to_lines(near, [])[-1:]:
+        places = [(bisect_right(xs, phrase.left), bisect_right(xs, phrase.right)) for phrase in line.phrases]
+        one_each = len(set(places)) == len(places) >= max(2, len(xs) - 2) and all(a == b for a, b in places)
+        if one_each and not any(phrase.is_amount or phrase.text.endswith(":") for phrase in line.phrases):
+            roof = min(line.top, top - 2 * DOUBLE_RULE)
+            walls = sorted([*lattice.vertical, *(Rule(x, roof, top) for x in xs)], key=lambda wall: wall.at)
+            return Lattice([Rule(top, left, right), *lattice.horizontal], walls, (left, roof, right, bottom))
+    return lattice
+
+
+def _rows_parted_by_space(table: Table) -> int:
+    """Counts the drawn rows in which a blank line runs through every cell, and a new label follows it."""
+    rows: dict[int, list[Cell]] = {}
+    for cell in table.cells:
+        rows.setdefault(cell.row, []).append(cell)
+    count = 0
+    for cells in rows.values():
+        lines = words_to_lines((word for cell in cells for line in cell.lines for word in line), [])
+        count += len(cells[0].lines) > 1 and any(
+            below.top - above.bottom > 0.8 * below.size and below.left < cells[0].box[2] < below.right
+            for above, below in pairwise(lines)
+            if cells[0].lines[0][0].top < above.bottom
+        )
+    return count
 
 
 def positions(cell: Cell) -> list[tuple[int, int]]:

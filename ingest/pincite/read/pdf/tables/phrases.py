@@ -11,9 +11,10 @@ from pincite.read.pdf.page import Rule, Word
 # In ems. A stretched word space stays under the first; numbers, which hold no spaces, part sooner.
 PHRASE_GAP = 0.8
 NUMBER_GAP = 0.45
+STRETCHED_SPACE = 1.4
 SIGN_REACH = 2.0
 MARKER_REACH = 3.5
-BASELINE_DRIFT = 0.42
+BASELINE_DRIFT = 0.47
 
 CURRENCY = "$€£¥₹₫₩"
 OPENERS = frozenset([*CURRENCY, *(sign + "(" for sign in CURRENCY), "(", "US$"])
@@ -25,6 +26,7 @@ VALUE = re.compile(
     rf"|[\s{CURRENCY}]*(?:[—–−-]+|[nN][./]?[aAmM]\.?)[\s%]*"
 )
 YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-–/]\s?\d{2,4})?[\s*]*(?:\(?\w\)\s?)*|\(\d\)")
+RANGE = re.compile(r"\d{1,3}\s?(?:[-–]\s?\d{1,3}|\+)")
 
 
 class Phrase(Struct, gc=False):
@@ -39,6 +41,11 @@ class Phrase(Struct, gc=False):
     def is_value(self) -> bool:
         """A number or a placeholder for one. A year is not, since it more often names a column."""
         return VALUE.fullmatch(self.text) is not None and YEAR.fullmatch(self.text) is None
+
+    @property
+    def is_amount(self) -> bool:
+        """A value that could not be a column's name, as a range such as 30-59 or 90+ could."""
+        return self.is_value and RANGE.fullmatch(self.text) is None
 
     @property
     def centre(self) -> float:
@@ -85,9 +92,20 @@ def words_to_rows(words: Iterable[Word]) -> list[list[Word]]:
         else:
             rows.append([word])
             middle, size = own, word.size
-    for row in rows:
-        row.sort(key=lambda word: word.left)
-    return rows
+    return [sorted(row, key=lambda word: word.left) for row in rows]
+
+
+def words_to_cell_lines(words: list[Word]) -> list[list[Word]]:
+    """As `words_to_rows`, also for a cell whose text is set sideways."""
+    if not words or any(word.angle not in (90, 270) for word in words):
+        return words_to_rows(words)
+    way = 1 if words[0].angle == 90 else -1
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: -way * word.left):
+        if not lines or abs(word.left - lines[-1][0].left) > BASELINE_DRIFT * word.size:
+            lines.append([])
+        lines[-1].append(word)
+    return [sorted(line, key=lambda word: way * word.top) for line in lines]
 
 
 def words_to_phrase(words: list[Word]) -> Phrase:
@@ -108,7 +126,12 @@ def _phrases(row: list[Word], walls: list[Rule]) -> list[Phrase]:
     wall_xs = [wall.at for wall in walls if wall.start < middle < wall.end]
     runs = [[row[0]]]
     for before, word in pairwise(row):
-        walled = wall_xs and any(before.right - 1 <= x <= word.left + 1 for x in wall_xs)
+        walled = (
+            wall_xs
+            and word.text not in CLOSERS
+            and before.text not in OPENERS
+            and any(before.right - 1 <= x <= word.left + 1 for x in wall_xs)
+        )
         if walled or _parts(before, word, len(runs[-1]) == 1):
             runs.append([word])
         else:
@@ -132,4 +155,8 @@ def _parts(before: Word, word: Word, before_is_alone: bool) -> bool:
         return gap > MARKER_REACH
     if word.text.startswith("..") or word.text == ".":
         return False
-    return gap > PHRASE_GAP or bool(VALUE.fullmatch(before.text) and VALUE.fullmatch(word.text))
+    if not before_is_alone and word.text.isalpha() and word.text.islower() and before.text.islower():
+        return gap > STRETCHED_SPACE
+    return gap > PHRASE_GAP or bool(
+        before.text[-1] != "," and VALUE.fullmatch(before.text) and VALUE.fullmatch(word.text)
+    )

@@ -1,9 +1,10 @@
 """Finds the lines of each table that no grid encloses, from runs of lines whose gaps stand above each other."""
 
 import re
+from itertools import pairwise
 
 from pincite.read.pdf.tables.columns import Column, find_columns, overlapped
-from pincite.read.pdf.tables.phrases import Line
+from pincite.read.pdf.tables.phrases import STRETCHED_SPACE, YEAR, Line
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 
 # In ems of white space between two lines.
@@ -14,7 +15,9 @@ MOST_LONE_LINES = 7
 
 CAPTION = re.compile(r"(?i)(?:table|tab\.|tabela|tabelle|tableau|tabla|bảng|figure|fig\.|exhibit|表)\s*[A-Z]?[-.]?\d")
 NOTE = re.compile(r"(?i)(?:sources?|notes?)\s*:")
-MARKER = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|[*†‡–—o-]+|\W")
+UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions|unaudited)\b.*\)")
+SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
+MARKER = re.compile(r"\(?(?:[A-Z]?\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|[*†‡–—o-]+|\W")
 
 
 def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
@@ -28,13 +31,15 @@ def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
                 start -= 1
             while end < ceiling and _trails(flow[end], flow[end - 1], columns, ruling):
                 end += 1
+            if len(flow[start].phrases) == 1 and UNITS.fullmatch(flow[start].phrases[0].text):
+                start += 1
             regions.append(flow[start:end])
             floor = end
     return regions
 
 
 def has_values(line: Line) -> bool:
-    return any(phrase.is_value for phrase in line.phrases[1:])
+    return any(phrase.is_amount for phrase in line.phrases[1:])
 
 
 def is_outside(line: Line) -> bool:
@@ -44,11 +49,18 @@ def is_outside(line: Line) -> bool:
 
 
 def _is_row(line: Line) -> bool:
-    if len(line.phrases) == 2:
-        first, second = line.phrases
-        if len(second.words) > 3 and second.left - first.right < 4 * line.size and MARKER.fullmatch(first.text):
+    """Has several phrases, and is no list item, numbered heading or stretched line of prose."""
+    if len(line.phrases) < 2 or is_outside(line):
+        return False
+    first, second, *rest = line.phrases
+    gap = (second.left - first.right) / (line.size or 1)
+    if not rest and not second.is_value:
+        if gap < 4 and len(second.words) > 3 and MARKER.fullmatch(first.text):
             return False
-    return len(line.phrases) > 1 and not is_outside(line)
+        if gap < 2 and second.words[0].bold and SECTION_NUMBER.fullmatch(first.text):
+            return False
+    widest_gap = max(b.left - a.right for a, b in pairwise(line.phrases))
+    return widest_gap > STRETCHED_SPACE * line.size or has_values(line) or max(len(p.words) for p in line.phrases) < 8
 
 
 def _runs(flow: list[Line], ruling: Ruling) -> list[tuple[int, int]]:
@@ -73,18 +85,24 @@ def _runs(flow: list[Line], ruling: Ruling) -> list[tuple[int, int]]:
 def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -> bool:
     """Whether the last of the lines is a row of the same table as the first, with only lone phrases between."""
     last, *lone, line = lines
-    gaps = [below.top - above.bottom for above, below in zip(lines, lines[1:], strict=False)]
+    gaps = [below.top - above.bottom for above, below in pairwise(lines)]
     if max(gaps) > WIDEST_ROW_GAP * line.size or any(map(is_outside, lone)):
         return False
     in_stub = [other for other in lone if other.left < fullest.phrases[0].right]
     if len(in_stub) > MOST_LONE_LINES:
         return False
+    if len(lone) < 4 and max(gaps) < line.size and _values_line_up(last, line):
+        return True
     widest = max(fullest, line, key=lambda other: len(other.phrases))
     if any(_is_prose_across(other, widest) for other in lone):
         return False
-    if values > 1 and max(gaps) > 0.8 * line.size and _starts_header(line, lone, ruling):
+    if values and has_values(last) and max(gaps) > 0.8 * line.size and _starts_header(line, lone, ruling):
         return False
     return _gaps_agree(line, fullest) or _gaps_agree(line, last)
+
+
+def _values_line_up(a: Line, b: Line) -> bool:
+    return has_values(a) and has_values(b) and abs(a.right - b.right) < a.size
 
 
 def _is_prose_across(line: Line, row: Line) -> bool:
@@ -100,13 +118,14 @@ def _starts_header(line: Line, lone: list[Line], ruling: Ruling) -> bool:
         return False
     last = line.phrases[-1]
     underlined = coverage(between(ruling.horizontal, line.middle, line.bottom + line.size), last.left, last.right) > 0.8
-    return underlined or last.words[0].bold or any(other.left > line.phrases[0].right for other in lone)
+    named_above = any(other.left > line.phrases[0].right for other in lone)
+    return underlined or last.words[0].bold or named_above or YEAR.fullmatch(last.text) is not None
 
 
 def _gaps_agree(a: Line, b: Line) -> bool:
     """Whether some gap of one line lies above a gap, or the margin, of the other."""
     for one, other in ((a, b), (b, a)):
-        for before, after in zip(one.phrases, one.phrases[1:], strict=False):
+        for before, after in pairwise(one.phrases):
             covered = sum(max(0.0, min(p.right, after.left) - max(p.left, before.right)) for p in other.phrases)
             if after.left - before.right - covered > 0.4 * one.size:
                 return True

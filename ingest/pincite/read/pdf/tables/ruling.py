@@ -9,6 +9,9 @@ from pincite.read.pdf.page import Page, Rule
 # In points: pieces of one drawn line differ by a stroke's width, whatever the size of the text.
 SAME_LINE = 1.6
 TOUCH = 2.5
+# No text fits between two rules this close, so they are one double rule.
+DOUBLE_RULE = 4.5
+TALLEST_ROW = 45
 
 
 class Ruling(Struct):
@@ -21,16 +24,19 @@ class Ruling(Struct):
 
 
 def page_to_ruling(page: Page) -> Ruling:
-    shades: dict[str, list[Rule]] = {}
-    for fill in page.fills:
-        left, top, right, bottom = fill.box
-        if not fill.colour.lower().endswith("ffffff"):
-            shades.setdefault(fill.colour, []).extend([Rule(top, left, right), Rule(bottom, left, right)])
-    edges = [edge for same_colour in shades.values() for edge in same_colour]
-    return Ruling(joined(page.horizontal_rules), joined(page.vertical_rules), joined(edges))
+    shades = [fill.box for fill in page.fills if fill.colour != "ffffff"]
+    edges = joined([Rule(y, left, right) for left, top, right, bottom in shades for y in (top, bottom)], TOUCH)
+    bands = {(round(top + nudge), round(bottom + nudge)) for _, top, _, bottom in shades for nudge in (-0.3, 0.3)}
+    # A narrow shaded spacer cell looks like a wall, but is only as tall as the shade beside it.
+    walls = [
+        w
+        for w in joined(page.vertical_rules, DOUBLE_RULE)
+        if (round(w.start), round(w.end)) not in bands or w.end - w.start > TALLEST_ROW
+    ]
+    return Ruling(joined(page.horizontal_rules, TOUCH), walls, edges)
 
 
-def joined(rules: list[Rule]) -> list[Rule]:
+def joined(rules: list[Rule], reach: float) -> list[Rule]:
     levels: list[list[Rule]] = []
     for rule in sorted(rules, key=lambda rule: rule.at):
         if levels and rule.at - levels[-1][0].at <= SAME_LINE:
@@ -41,7 +47,7 @@ def joined(rules: list[Rule]) -> list[Rule]:
     for level in levels:
         first = len(whole)
         for rule in sorted(level, key=lambda rule: rule.start):
-            if len(whole) > first and rule.start <= whole[-1].end + TOUCH:
+            if len(whole) > first and rule.start <= whole[-1].end + reach:
                 whole[-1].end = max(whole[-1].end, rule.end)
             else:
                 whole.append(Rule(level[0].at, rule.start, rule.end))

@@ -1,0 +1,48 @@
+"""Tells a chart or diagram from a table, by an axis of even steps, bars and curves among sparse labels."""
+
+from itertools import pairwise
+
+from pincite.geometry import Box, area, centred_in, intersection
+from pincite.read.pdf.page import Page, Table
+from pincite.read.pdf.tables.tidy import cell_phrase
+
+# The share of its places that a table fills, beyond which drawings in it count as decoration.
+FULL = 0.75
+AXIS_STEPS = 3
+
+
+def is_chart(table: Table, page: Page) -> bool:
+    filled = [cell for cell in table.cells if cell.lines]
+    sparse = sum(cell.row_span * cell.column_span for cell in filled) < FULL * table.rows * table.columns
+    size = filled[0].lines[0][0].size
+    inside = [box for box in page.drawings if centred_in(box, table.box) and area(box) < 0.8 * area(table.box)]
+    row_height = (table.box[3] - table.box[1]) / table.rows
+    if any(min(right - left, bottom - top) > 1.5 * row_height for left, top, right, bottom in inside):
+        return sparse or not any(cell_phrase(cell).is_value for cell in filled)
+    if sparse and (_has_axis(table) or len(inside) > 2 * len(table.cells)):
+        return True
+    return _has_bars(table.box, page, size) and (sparse or table.rows < 3)
+
+
+def _has_axis(table: Table) -> bool:
+    """Numbers down the first column that fall by one same step."""
+    ticks = []
+    for cell in table.cells:
+        for line in cell.lines if cell.column == 0 else ():
+            digits = line[0].text.strip("%$€£").replace(",", "").replace("−", "-")
+            if digits.removeprefix("-").replace(".", "", 1).isdecimal():
+                ticks.append(float(digits))
+    steps = [round(a - b, 6) for a, b in pairwise(ticks)]
+    is_years = bool(steps) and steps[0] == 1 and ticks[0] > 1000
+    return len(steps) >= AXIS_STEPS and steps[0] > 0 and len(set(steps)) == 1 and not is_years
+
+
+def _has_bars(box: Box, page: Page, size: float) -> bool:
+    """Fills that start from one base line and reach to different lengths, as shaded cells never do."""
+    ends: dict[tuple[bool, int, int], set[int]] = {}
+    for fill in page.fills:
+        left, top, right, bottom = fill.box
+        if fill.colour != "ffffff" and area(intersection(fill.box, box)) > 0:
+            ends.setdefault((True, round(bottom), round(right - left)), set()).add(round(top / size))
+            ends.setdefault((False, round(left), round(bottom - top)), set()).add(round(right / size))
+    return any(len(lengths) > (2 if upright else 3) for (upright, _, _), lengths in ends.items())

@@ -1,0 +1,80 @@
+"""Finds the columns that each name in a header covers, from underlines, repeated names below and centring."""
+
+from pincite.read.pdf.page import Rule
+from pincite.read.pdf.tables.columns import Column, place
+from pincite.read.pdf.tables.phrases import Line, Phrase
+from pincite.read.pdf.tables.ruling import Ruling, between
+
+Span = tuple[int, int]
+
+# In ems: how far from a common edge or centre two lines of one name may stand, and a name from its columns' centre.
+ALIGNED = 0.4
+CENTRED = 1.5
+
+
+def name_spans(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[list[Span]]:
+    """For each line, the range of columns of each phrase. Works upwards, since a name follows the line under it."""
+    found = [[place(columns, phrase) for phrase in line.phrases] for line in lines]
+    for index in reversed(range(len(lines) - 1)):
+        line, below, spans = lines[index], lines[index + 1], found[index]
+        if groups := _repeated_groups(spans, lines[-1], found[-1]):
+            found[index] = groups
+            continue
+        rules = between(ruling.horizontal, line.middle, below.middle)
+        for n, phrase in enumerate(line.phrases):
+            own = spans[n]
+            if own == (0, 1):
+                continue
+            free = spans[n - 1][1] if n else min(1, own[0]), spans[n + 1][0] if n + 1 < len(spans) else len(columns)
+            guesses = _underlined(phrase, rules, columns, free), _stacked(phrase, below, found[index + 1])
+            fitting = (
+                span for span in guesses if span and free[0] <= span[0] <= own[0] and own[1] <= span[1] <= free[1]
+            )
+            spans[n] = next(fitting, None) or _centred(phrase, own, free, columns)
+    return found
+
+
+def _repeated_groups(spans: list[Span], last: Line, last_spans: list[Span]) -> list[Span] | None:
+    """Where the lowest names repeat, as Shares, Amount, Shares, Amount, and one phrase stands over each repeat."""
+    names = [(phrase.text, span) for phrase, span in zip(last.phrases, last_spans, strict=True) if span[0]]
+    labels = [span for span in spans if not span[0]]
+    count = len(spans) - len(labels)
+    if count < 2 or len(names) % count or (period := len(names) // count) < 2:
+        return None
+    if names[0][0] != names[period][0] or names[0][0] == names[1][0]:
+        return None
+    groups = labels + [(names[n][1][0], names[n + period - 1][1][1]) for n in range(0, len(names), period)]
+    return groups if all(g[0] <= s[0] and s[1] <= g[1] for g, s in zip(groups, spans, strict=True)) else None
+
+
+def _underlined(phrase: Phrase, rules: list[Rule], columns: list[Column], free: Span) -> Span | None:
+    for rule in rules:
+        if rule.start < phrase.centre < rule.end:
+            under = [n for n, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end]
+            if under:
+                return max(under[0], min(1, free[0])), under[-1] + 1
+    return None
+
+
+def _stacked(phrase: Phrase, below: Line, spans: list[Span]) -> Span | None:
+    """The span of the name's next line."""
+    for other, span in zip(below.phrases, spans, strict=True):
+        offset = min(abs(other.centre - phrase.centre), abs(other.right - phrase.right), abs(other.left - phrase.left))
+        if offset < ALIGNED * below.size:
+            return span
+    return None
+
+
+def _centred(phrase: Phrase, own: Span, free: Span, columns: list[Column]) -> Span:
+    """The widest run of free columns that the phrase is centred over, unless it fits within one column."""
+    size = phrase.words[0].size
+    column = columns[own[0]]
+    if column.left - ALIGNED * size < phrase.left and phrase.right < column.right + ALIGNED * size:
+        return own
+    best = own
+    for start in range(own[0], free[0] - 1, -1):
+        for end in range(own[1], free[1] + 1):
+            offset = abs((columns[start].left + columns[end - 1].right) / 2 - phrase.centre)
+            if offset < CENTRED * size and end - start > best[1] - best[0]:
+                best = start, end
+    return best
