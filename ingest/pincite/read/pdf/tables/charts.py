@@ -4,11 +4,13 @@ from itertools import pairwise
 
 from pincite.geometry import Box, area, centred_in, intersection
 from pincite.read.pdf.page import Page, Table
+from pincite.read.pdf.tables.ruling import WHITE
 from pincite.read.pdf.tables.tidy import cell_phrase
 
 # The share of its places that a table fills, beyond which drawings in it count as decoration.
 FULL = 0.75
 AXIS_STEPS = 3
+FIGURE_WORDS = frozenset(["Figure", "FIGURE", "Fig.", "Figura", "Abbildung", "Chart", "Diagram", "Hình"])
 
 
 def is_chart(table: Table, page: Page) -> bool:
@@ -18,10 +20,22 @@ def is_chart(table: Table, page: Page) -> bool:
     inside = [box for box in page.drawings if centred_in(box, table.box) and area(box) < 0.8 * area(table.box)]
     row_height = (table.box[3] - table.box[1]) / table.rows
     if any(min(right - left, bottom - top) > 1.5 * row_height for left, top, right, bottom in inside):
-        return sparse or not any(cell_phrase(cell).is_value for cell in filled)
-    if sparse and (_has_axis(table) or len(inside) > 2 * len(table.cells)):
+        return sparse or sum(cell_phrase(cell).is_value for cell in filled) < 0.2 * len(filled)
+    if sparse and (
+        _has_axis(table) or len(inside) > 2 * len(table.cells) or (inside and _is_captioned_figure(table.box, page))
+    ):
         return True
     return _has_bars(table.box, page, size) and (sparse or table.rows < 3)
+
+
+def _is_captioned_figure(box: Box, page: Page) -> bool:
+    left, top, right, bottom = box
+    return any(
+        word.text in FIGURE_WORDS
+        and top - 5 * word.size < word.top < bottom + 5 * word.size
+        and left - 5 * word.size < word.left < right
+        for word in page.words
+    )
 
 
 def _has_axis(table: Table) -> bool:
@@ -42,7 +56,7 @@ def _has_bars(box: Box, page: Page, size: float) -> bool:
     ends: dict[tuple[bool, int, int], set[int]] = {}
     for fill in page.fills:
         left, top, right, bottom = fill.box
-        if fill.colour != "ffffff" and area(intersection(fill.box, box)) > 0:
+        if fill.colour != WHITE and area(intersection(fill.box, box)) > 0:
             ends.setdefault((True, round(bottom), round(right - left)), set()).add(round(top / size))
             ends.setdefault((False, round(left), round(bottom - top)), set()).add(round(right / size))
     return any(len(lengths) > (2 if upright else 3) for (upright, _, _), lengths in ends.items())

@@ -1,5 +1,6 @@
 """Finds the tables of one page: first those drawn as a grid, then those that only alignment shows."""
 
+from pincite.geometry import centred_in
 from pincite.read.pdf.page import Page, Table, Word
 from pincite.read.pdf.tables.aligned import lines_to_table
 from pincite.read.pdf.tables.flows import lines_to_flows
@@ -8,23 +9,40 @@ from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_struct
 from pincite.read.pdf.tables.phrases import words_to_lines
 from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
-from pincite.read.pdf.tables.tidy import count_header_rows, find_group_rows, trimmed
+from pincite.read.pdf.tables.tidy import count_header_rows, filled_rows, find_group_rows, trimmed
 
 
 def find_tables(page: Page) -> list[Table]:
     """Top to bottom. Cells hold the page's own Word objects, each at most once."""
     ruling = page_to_ruling(page)
     words = page.words
-    tables = []
+    closed: list[Table] = []
+    open_sided: list[Table] = []
     for lattice in find_lattices(ruling):
         if table := _drawn_table(lattice, words, page, ruling):
-            tables.append(table)
-            taken = {id(word) for cell in table.cells for line in cell.lines for word in line}
-            words = [word for word in words if id(word) not in taken]
-    tables += _aligned_tables(words, page, ruling)
+            (open_sided if lattice.is_open else closed).append(table)
+            words = _without(words, [table])
+    aligned = _aligned_tables(_without(page.words, closed), page, ruling)
+    whole = [table for table in open_sided if not any(_outgrows(other, table) for other in aligned)]
+    if whole:
+        aligned = _aligned_tables(_without(page.words, closed + whole), page, ruling)
+    tables = closed + whole + aligned
     for table in tables:
         table.group_rows = find_group_rows(table)
     return sorted(tables, key=lambda table: (table.box[1], table.box[0]))
+
+
+def _without(words: list[Word], tables: list[Table]) -> list[Word]:
+    taken = {id(word) for table in tables for cell in table.cells for line in cell.lines for word in line}
+    return [word for word in words if id(word) not in taken] if taken else words
+
+
+def _outgrows(aligned: Table, drawn: Table) -> bool:
+    """Whether a table's columns carry on beyond a grid that holds only some of its rows."""
+    rows = [[centred_in(cell.lines[0][0].box, drawn.box) for cell in row] for row in filled_rows(aligned)]
+    inside = sum(map(sum, rows))
+    beyond = any(len(row) > 1 and not any(row) for row in rows)
+    return beyond and 2 * inside > sum(bool(cell.lines) for cell in drawn.cells)
 
 
 def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling) -> Table | None:
@@ -40,7 +58,7 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
     if hides_structure(table):
         kept = [word for cell in table.cells for line in cell.lines for word in line]
         lines = [line for line in words_to_lines(kept, lattice.vertical) if not is_outside(line)]
-        aligned = lines_to_table(lines, ruling)
+        aligned = lines_to_table(lines, ruling) if lattice.is_divided else None
         return aligned if aligned and is_aligned_table(aligned, page, ruling) else None
     table.header_rows = count_header_rows(table)
     return table

@@ -1,7 +1,9 @@
 """Parts the columns of a multi-column page, from stacks of prose lines that share both margins."""
 
+from itertools import pairwise
+
 from pincite.read.pdf.page import Rule
-from pincite.read.pdf.tables.phrases import Line, Phrase, words_to_lines
+from pincite.read.pdf.tables.phrases import PHRASE_GAP, Line, Phrase, words_to_lines
 from pincite.read.pdf.tables.ruling import between
 
 PROSE_WORDS = 4
@@ -78,12 +80,20 @@ def _zones(lines: list[Line], gutter: float, rules: list[Rule]) -> list[list[Lin
     zones: list[list[Line]] = []
     above = None
     for line in lines:
-        crosses = any(phrase.left < gutter < phrase.right for phrase in line.phrases)
+        crosses = any(_crosses(phrase, gutter) for phrase in line.phrases)
         if above is None or crosses or any(r.start < gutter < r.end for r in between(rules, above.middle, line.middle)):
             zones.append([])
         zones[-1].append(line)
         above = None if crosses else line
     return zones
+
+
+def _crosses(phrase: Phrase, gutter: float) -> bool:
+    """A narrow gutter may pass for a stretched space, so that one phrase holds a line of each column."""
+    return phrase.left < gutter < phrase.right and not any(
+        before.right < gutter < word.left and word.left - before.right > PHRASE_GAP * word.size
+        for before, word in pairwise(phrase.words)
+    )
 
 
 def _beside_prose(zone: list[Line], gutter: float, prose: set[int]) -> tuple[int, int]:
@@ -93,7 +103,12 @@ def _beside_prose(zone: list[Line], gutter: float, prose: set[int]) -> tuple[int
         return 0, 0
 
     def belongs(line: Line, gap: float) -> bool:
-        return gap < 1.5 * line.size or not line.left < gutter < line.right
+        is_text = (
+            any(len(p.words) > PROSE_WORDS + 1 for p in line.phrases)
+            and len(line.phrases) < 5
+            and not line.phrases[-1].is_value
+        )
+        return is_text or gap < 1.5 * line.size or not line.left < gutter < line.right
 
     start, end = inside[0], inside[-1] + 1
     while start > 0 and belongs(zone[start - 1], zone[start].top - zone[start - 1].bottom):

@@ -6,6 +6,7 @@ from statistics import median
 
 from pincite.read.pdf.page import Cell, Page, Table
 from pincite.read.pdf.tables.charts import is_chart
+from pincite.read.pdf.tables.phrases import LEADER
 from pincite.read.pdf.tables.regions import MARKER
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 from pincite.read.pdf.tables.tidy import cell_phrase, filled_rows
@@ -14,6 +15,7 @@ Rows = list[list[Cell]]
 
 MATH_SIGNS = frozenset("=∑∫∂√∈⊂⊆→⇒⇔∀∃{}∏≡≈")
 EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
+PAGE_NUMBER = re.compile(r"\.*(?:(\d{1,3})|[ivx]{1,5})")
 FIXED_PITCH = re.compile(r"(?i)mono|courier|consol|cmtt|sftt|menlo")
 
 
@@ -24,6 +26,8 @@ def is_drawn_table(table: Table, drawn_cells: int, page: Page) -> bool:
         return False
     spanning = sum(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells)
     if len(filled) < 0.4 * table.rows * table.columns and spanning > 0.3 * len(table.cells):
+        return False
+    if len(filled) < 6 and spanning:
         return False
     return not is_chart(table, page) and not _cuts_words(filled)
 
@@ -46,7 +50,7 @@ def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
     if table.columns == 2 and sum(bool(MARKER.fullmatch(cell_phrase(row[0]).text)) for row in rows) > 0.6 * len(rows):
         return False
     if rules > 1:
-        return len(rows) > 2 or not _is_prose(rows)
+        return not _is_prose(rows) or (len(rows) > 2 and not _is_prose(rows[:1]))
     if _is_prose(rows) or _is_formula(cells) or _is_numbered_formula(rows) or _is_code(cells) or _is_addresses(rows):
         return False
     return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :])
@@ -99,12 +103,16 @@ def _is_one_size(cells: list[Cell]) -> bool:
 
 def _is_contents(rows: Rows) -> bool:
     """Titles followed by page numbers that hardly ever fall, under no column name but Page."""
-    ends = [cell_phrase(row[-1]).text.lstrip(". ") for row in rows]
-    pages = [int(text) for text in ends if len(text) < 4 and text.isdecimal()]
-    if len(pages) <= max(3, 0.7 * len(rows)) or not (ends[0].isdecimal() or ends[0].lower().startswith("page")):
+    ends = [PAGE_NUMBER.fullmatch(row[-1].lines[-1][-1].text) for row in rows]
+    if not ends[0] and not cell_phrase(rows[0][-1]).text.lower().startswith("page"):
         return False
-    titled = sum(len(row) < 4 and not cell_phrase(row[-2]).is_value for row in rows)
-    return titled > 0.9 * len(rows) and sum(a > b for a, b in pairwise(pages)) < 0.1 * len(pages)
+    pages = [int(end[1]) for end in ends if end and end[1]]
+    titled = sum(
+        len(row) < 5 and len(cell_phrase(row[-2]).text) > 6 and not cell_phrase(row[-2]).is_value for row in rows
+    )
+    led = any(LEADER.fullmatch(word.text) for cell in rows[0] for word in cell.lines[-1])
+    enough = len(pages) > max(1 if led else 3, 0.6 * len(rows)) and titled > 0.8 * len(rows)
+    return enough and sum(a > b for a, b in pairwise(pages)) < 0.1 * len(pages)
 
 
 def _is_prose(rows: Rows) -> bool:

@@ -16,6 +16,18 @@ class Lattice(Struct):
     vertical: list[Rule]
     box: Box
 
+    @property
+    def is_open(self) -> bool:
+        """Has no wall on its left, so its walls may be no more than the spacer cells of a shaded table."""
+        return self.vertical[0].at - self.box[0] > DOUBLE_RULE
+
+    @property
+    def is_divided(self) -> bool:
+        """Has an inner wall down most of its height, which the frame around a slide or a box of text lacks."""
+        left, top, right, bottom = self.box
+        inner = between(self.vertical, left + 2 * DOUBLE_RULE, right - 2 * DOUBLE_RULE)
+        return any(wall.end - wall.start > 0.6 * (bottom - top) for wall in inner)
+
 
 def find_lattices(ruling: Ruling) -> list[Lattice]:
     """Smallest first, so that a table inside a frame is found before the frame."""

@@ -11,7 +11,7 @@ SAME_LINE = 1.6
 TOUCH = 2.5
 # No text fits between two rules this close, so they are one double rule.
 DOUBLE_RULE = 4.5
-TALLEST_ROW = 45
+WHITE = "ffffff"
 
 
 class Ruling(Struct):
@@ -24,16 +24,15 @@ class Ruling(Struct):
 
 
 def page_to_ruling(page: Page) -> Ruling:
-    shades = [fill.box for fill in page.fills if fill.colour != "ffffff"]
-    edges = joined([Rule(y, left, right) for left, top, right, bottom in shades for y in (top, bottom)], TOUCH)
-    bands = {(round(top + nudge), round(bottom + nudge)) for _, top, _, bottom in shades for nudge in (-0.3, 0.3)}
-    # A narrow shaded spacer cell looks like a wall, but is only as tall as the shade beside it.
-    walls = [
-        w
-        for w in joined(page.vertical_rules, DOUBLE_RULE)
-        if (round(w.start), round(w.end)) not in bands or w.end - w.start > TALLEST_ROW
-    ]
-    return Ruling(joined(page.horizontal_rules, TOUCH), walls, edges)
+    across, edges = list(page.horizontal_rules), []
+    for fill in page.fills:
+        left, top, right, bottom = fill.box
+        if bottom - top < DOUBLE_RULE and right - left > 4 * DOUBLE_RULE and fill.colour == WHITE:
+            # Shaded cells are often parted by a broad white line.
+            across.append(Rule((top + bottom) / 2, left, right))
+        elif fill.colour != WHITE:
+            edges += Rule(top, left, right), Rule(bottom, left, right)
+    return Ruling(joined(across, TOUCH), joined(page.vertical_rules, DOUBLE_RULE), joined(edges, TOUCH))
 
 
 def joined(rules: list[Rule], reach: float) -> list[Rule]:
