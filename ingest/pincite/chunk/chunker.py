@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 from docling_core.transforms.chunker import BaseChunk, DocChunk, DocMeta, HybridChunker
 from docling_core.transforms.chunker.tokenizer.base import BaseTokenizer
 from docling_core.types.doc import DocItem, DoclingDocument
-from pydantic import ConfigDict, SkipValidation
+from pydantic import ConfigDict, PlainSerializer
 
 from pincite.chunk.budget import Budget, Draft, Tokenizer
 from pincite.chunk.items import Items
@@ -19,6 +20,8 @@ from pincite.chunk.table_view import TableView
 from pincite.chunk.tables import TableSplitter
 from pincite.record import Span
 from pincite.settings import ChunkSettings, TableFormat
+
+_Spans = Annotated[list[Span], PlainSerializer(lambda spans: msgspec.to_builtins(spans))]
 
 
 class ChunkTokenizer(BaseTokenizer):
@@ -44,8 +47,8 @@ class CitedChunk(DocChunk):
 
     embedding_text: str
     token_count: int
-    spans: SkipValidation[list[Span]]
-    context_spans: SkipValidation[list[Span]]
+    spans: _Spans
+    context_spans: _Spans
     place: str | None
     """The name of its sheet or slide."""
     findings: list[str]

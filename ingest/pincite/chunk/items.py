@@ -35,12 +35,24 @@ class Items:
     def __init__(self, document: DoclingDocument) -> None:
         self.document = document
         self.get = cache(self._resolve)
+        self._ordinals = cache(self._number_list)
 
     def children(self, node: NodeItem) -> list[NodeItem]:
         return [self.get(child.cref) for child in node.children]
 
     def prov(self, ref: str) -> list[ProvenanceItem]:
         return getattr(self.get(ref), "prov", [])
+
+    def pages(self, passage: Passage) -> list[int]:
+        return [prov.page_no for span in passage.spans for prov in self.prov(span.self_ref)]
+
+    def marker(self, item: TextItem) -> str:
+        """A list item's marker or a checkbox's state. A numbered list may leave its numbers to whoever shows it."""
+        if not isinstance(item, ListItem):
+            return _CHECKBOXES.get(item.label, "")
+        if item.marker or not item.enumerated or item.parent is None or item.text[:1].isdigit():
+            return item.marker.strip()
+        return self._ordinals(item.parent.cref).get(item.self_ref, "")
 
     def box(self, bbox: BoundingBox, page_no: int) -> Box | None:
         """In pincite's frame. None where that takes the height of a page that the document does not list."""
@@ -74,6 +86,10 @@ class Items:
             pages[row], above = table.prov[part].page_no, box[3]
         return pages
 
+    def _number_list(self, ref: str) -> dict[str, str]:
+        entries = (child for child in self.children(self.get(ref)) if isinstance(child, ListItem))
+        return {entry.self_ref: f"{number}." for number, entry in enumerate(entries, 1)}
+
     def _resolve(self, ref: str) -> NodeItem:
         _, name, *index = ref.split("/")
         found = getattr(self.document, name)
@@ -97,9 +113,7 @@ def text_of(item: TextItem) -> Passage:
     return Passage.of(item.text or item.orig, Span(item.self_ref)).stripped()
 
 
-def marked(item: TextItem, passage: Passage) -> Passage:
-    """Puts a list item's marker or a checkbox's state in front."""
-    marker = item.marker.strip() if isinstance(item, ListItem) else _CHECKBOXES.get(item.label, "")
+def marked(item: TextItem, marker: str, passage: Passage) -> Passage:
     if not marker or passage.text.startswith(f"{marker} "):
         return passage
     return join(" ", [Passage(marker) if passage.text else Passage.of(marker, Span(item.self_ref), False), passage])

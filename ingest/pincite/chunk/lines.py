@@ -16,7 +16,8 @@ def words_to_boxes(words: Sequence[WordBox], chars: tuple[int, int] | None) -> l
     """Pages and boxes. Whole lines of a column merge; a line that the range shares with other text stays apart."""
     start, end = 0, len(words)
     if chars:
-        start = bisect_right(words, chars[0], key=lambda word: word.end)
+        # A list marker's box comes first and covers no characters.
+        start = bisect_right(words, chars[0], key=lambda word: word.end) if chars[0] else 0
         end = bisect_left(words, chars[1], key=lambda word: word.start)
     shared = {_line_of(words[index]) for index in (start - 1, end) if 0 <= index < len(words)}
     boxes: list[tuple[int, Box]] = []

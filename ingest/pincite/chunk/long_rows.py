@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pincite.chunk.budget import Budget, Draft
 from pincite.chunk.passage import EMPTY, Passage, Source
 from pincite.chunk.prose import pack_prose
-from pincite.chunk.table_formats import RowFormat
+from pincite.chunk.table_formats import Compact, RowFormat
 from pincite.chunk.table_view import Row
 
 
 def split_row(
     row: Row, columns: Sequence[Passage], context: Sequence[Passage], row_format: RowFormat, budget: Budget
-) -> Iterator[Draft]:
+) -> list[Draft]:
     """`columns` are the header's names. Each piece shows only those of its own cells."""
     room = budget.room - budget.size(context)
     filled = [position for position, value in enumerate(row.values) if value]
@@ -19,28 +19,31 @@ def split_row(
     first = filled[0]
     (label,) = budget.shorten([row.cell(first)], room // 5)
 
-    def frame(positions: Sequence[int], cells: Sequence[Passage]) -> Draft:
+    def frame(positions: Sequence[int], cells: Sequence[Passage], form: RowFormat = row_format) -> Draft:
         shown_names, shown = [names[position] for position in positions], list(cells)
         repeated = label if positions[0] != first else EMPTY
         if repeated.text:
             shown_names, shown = [names[first], *shown_names], [label, *shown]
         name_texts = [name.text for name in shown_names]
-        header = _written(row_format.header(name_texts), shown_names)
-        line = _written(row_format.row(name_texts, [cell.text for cell in shown]), cells)
+        header = _written(form.header(name_texts), shown_names)
+        line = _written(form.row(name_texts, [cell.text for cell in shown]), cells)
         return Draft([*context, header, _written("", [repeated])], [line], ["row_split"])
 
     def split_cell(index: int) -> Iterator[Draft]:
         position = filled[index]
-        return pack_prose([row.cell(position)], lambda parts: frame([position], parts or [EMPTY]), budget)
+        bare = frame([position], [EMPTY])
+        # At a small limit, the punctuation of Docling's forms would leave the cell no room.
+        form = row_format if budget.size([*bare.context, *bare.content]) <= budget.room * 3 // 4 else Compact("|")
+        return pack_prose([row.cell(position)], lambda parts: frame([position], parts or [EMPTY], form), budget)
 
     def build(start: int, end: int) -> Draft:
         return frame(filled[start:end], [row.cell(position) for position in filled[start:end]])
 
     sizes = [budget.count(row.values[position]) + 1 + budget.size([names[position]]) for position in filled]
-    for draft in budget.pack(sizes, room - budget.size([label, names[first]]), build, split_cell):
-        # A chunk of the label alone says nothing that the next one does not.
-        if len(filled) == 1 or label.text != row.values[first] or draft.spans != label.spans:
-            yield draft
+    opening, *others = budget.pack(sizes, room - budget.size([label, names[first]]), build, split_cell)
+    # A chunk of the label alone says nothing that the next one does not.
+    only_label = label.text == row.values[first] and opening.spans == label.spans
+    return others if others and only_label else [opening, *others]
 
 
 def _written(text: str, cells: Sequence[Passage]) -> Passage:

@@ -1,11 +1,14 @@
 """Text that remembers which characters of which items it was made from, however it is cut and joined."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pincite.record import Span
+
+_CLOSING_MARK = re.compile(r"[.,;:!?](?!\w)|[)\]”。，]")
 
 
 class Source(Struct, frozen=True, gc=False):
@@ -67,6 +70,17 @@ def join(separator: str, passages: Iterable[Passage]) -> Passage:
             sources += (Source(s.start + offset, s.end + offset, s.span, s.verbatim) for s in passage.sources)
             offset += len(passage.text) + len(separator)
     return Passage(separator.join(texts), tuple(sources))
+
+
+def run_on(passages: Iterable[Passage]) -> Passage:
+    """Joins the differently formatted runs of a line, which Docling strips, with spaces where print has them."""
+    spaced: list[Passage] = []
+    for passage in passages:
+        if passage.text:
+            if spaced and spaced[-1].text[-1] not in "([“" and not _CLOSING_MARK.match(passage.text):
+                spaced.append(Passage(" "))
+            spaced.append(passage)
+    return join("", spaced)
 
 
 def _narrowed(source: Source, start: int, end: int) -> Source:

@@ -27,7 +27,7 @@ class RegionFinder:
         item, prov = self._items.get(span.self_ref), self._items.prov(span.self_ref)
         found: list[Region] = []
         if isinstance(item, TextItem):
-            found = self._lines(item, span) or self._item_regions(_prov_holding(item, span.chars))
+            found = self._lines(span.self_ref, span.chars) or self._item_regions(_prov_holding(item, span.chars))
         elif isinstance(item, TableItem) and span.rows and prov:
             found = self._in_table(span, range(*span.rows))
         elif isinstance(item, KeyValueItem | FormItem) and span.rows:
@@ -39,13 +39,8 @@ class RegionFinder:
         boxes = ((entry.page_no, self._items.box(entry.bbox, entry.page_no)) for entry in prov)
         return [_region(page_no, box, precision) for page_no, box in boxes if box and page_no >= 1]
 
-    def _lines(self, item: TextItem, span: Span) -> list[Region]:
-        boxes = words_to_boxes(self._layout.words.get(item.self_ref, []), span.chars)
-        has_marker = getattr(item, "marker", "") and not (span.chars and span.chars[0])
-        # A list marker is no part of the text, so it has no word box. It stands between the item's edge and its text.
-        if boxes and has_marker and item.prov:
-            (page_no, (left, top, right, bottom)), edge = boxes[0], item.prov[0].bbox
-            boxes[0] = page_no, (min(left, edge.l), top, right, bottom)
+    def _lines(self, key: str, chars: tuple[int, int] | None) -> list[Region]:
+        boxes = words_to_boxes(self._layout.words.get(key, []), chars)
         return [_region(page_no, box, "line") for page_no, box in boxes]
 
     def _in_table(self, span: Span, rows: range) -> list[Region]:
@@ -54,9 +49,8 @@ class RegionFinder:
         cells = [cell for row in rows for cell in cells_by_row.get(row, ())]
         if span.columns:
             cells = [cell for cell in cells if span.columns[0] <= cell.start_col_offset_idx < span.columns[1]]
-            words = self._layout.words.get(cell_key(span.self_ref, rows.start, span.columns[0]))
-            if span.chars and words:
-                return [_region(page_no, box, "line") for page_no, box in words_to_boxes(words, span.chars)]
+            if span.chars and (lines := self._lines(cell_key(span.self_ref, rows.start, span.columns[0]), span.chars)):
+                return lines
         row_boxes: dict[int, list[Box]] = {}
         apart = []
         for cell in cells:

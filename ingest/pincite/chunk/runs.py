@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from docling_core.types.doc import DocItemLabel, TextItem
+from docling_core.types.doc import DocItemLabel, PictureItem, TextItem
 
 from pincite.chunk.budget import Budget
 from pincite.chunk.items import Items, prov_starts
@@ -11,7 +11,8 @@ from pincite.chunk.passage import Passage
 from pincite.chunk.prose import sentence_end_near
 from pincite.chunk.table_view import TableView
 
-_LEAD_IN_LABELS = {DocItemLabel.TEXT, DocItemLabel.PARAGRAPH, DocItemLabel.CAPTION}
+_LEAD_IN_LABELS = {DocItemLabel.TEXT, DocItemLabel.PARAGRAPH, DocItemLabel.CAPTION, DocItemLabel.SECTION_HEADER}
+_MOST_LEAD_IN_LINES = 3
 
 
 def group_blocks(
@@ -22,13 +23,13 @@ def group_blocks(
     page = None
     for block in blocks:
         if isinstance(block, TableView):
-            if merge_peers and run and page == block.rows[0].page_no and _leads_in(run, items, budget, room):
-                block = replace(block, captions=[run.pop(), *block.captions])
+            if merge_peers and page == block.rows[0].page_no:
+                block = replace(block, captions=_take_lead_in(run, items, budget, room // 6) + block.captions)
             yield run
             yield block
             run = []
             continue
-        pages = [prov.page_no for span in block.spans for prov in items.prov(span.self_ref)]
+        pages = items.pages(block)
         if not merge_peers or (pages and page is not None and pages[0] != page):
             yield run
             run = []
@@ -41,14 +42,20 @@ def group_blocks(
     yield run
 
 
-def _leads_in(run: list[Passage], items: Items, budget: Budget, room: int) -> bool:
-    """A short line that does not read as the end of the prose before it, or that would be a chunk by itself."""
-    line = run[-1]
-    return (
-        (len(run) == 1 or not line.text.endswith((".", "。")))
-        and getattr(items.get(line.spans[0].self_ref), "label", None) in _LEAD_IN_LABELS
-        and budget.size([line]) <= room // 6
-    )
+def _take_lead_in(run: list[Passage], items: Items, budget: Budget, limit: int) -> list[Passage]:
+    """Removes the run's last short lines, unless they read as the end of its prose or belong to something else."""
+    lines: list[Passage] = []
+    while run and len(lines) < _MOST_LEAD_IN_LINES:
+        line = run[-1]
+        item = items.get(line.spans[0].self_ref)
+        in_picture = item.parent is not None and isinstance(items.get(item.parent.cref), PictureItem)
+        ends_prose = len(run) > 1 and line.text.endswith((".", "。"))
+        if in_picture or ends_prose or getattr(item, "label", None) not in _LEAD_IN_LABELS:
+            break
+        if budget.size([line, *lines]) > limit:
+            break
+        lines.insert(0, run.pop())
+    return lines
 
 
 def _cut_near_page_breaks(passage: Passage, items: Items, budget: Budget, room: int) -> list[Passage]:

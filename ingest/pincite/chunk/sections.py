@@ -20,7 +20,7 @@ from docling_core.types.doc import (
 )
 
 from pincite.chunk.items import Items, description_of, fields_of, is_furniture, marked, table_data, text_of
-from pincite.chunk.passage import Passage, join
+from pincite.chunk.passage import Passage, run_on
 from pincite.chunk.table_view import TableView, view_table
 from pincite.record import Span
 
@@ -58,6 +58,7 @@ class _Walk:
         self._open: list[_OpenHeading] = []
         self._seen: set[str] = set()
         self._nested: list[NodeItem] = []
+        self._stacked: list[Passage] = []
         # A table's caption may stand anywhere in the tree. It waits for its table.
         tables = (table for table in items.document.tables if not is_furniture(table))
         self._attached = {ref.cref for table in tables for ref in (*table.captions, *table.footnotes)}
@@ -114,9 +115,17 @@ class _Walk:
             self._close_heading()
 
     def _open_heading(self, level: int, passage: Passage) -> None:
-        if passage.text:
-            self._close_headings(level)
-            self._open.append(_OpenHeading(level, passage))
+        if not passage.text:
+            return
+        if self._open and self._stands_right_above(self._open[-1], level, passage):
+            self._stacked.append(self._open.pop().passage)
+        self._close_headings(level)
+        self._open.append(_OpenHeading(level, passage))
+
+    def _stands_right_above(self, above: _OpenHeading, level: int, passage: Passage) -> bool:
+        """In print, two headings of one level with nothing between are mostly one title. The upper leads its body."""
+        page = self._items.pages(passage)[:1]
+        return above.level == level and not above.has_body and page != [] and self._items.pages(above.passage) == page
 
     def _close_headings(self, level: int) -> None:
         while self._open and self._open[-1].level >= level:
@@ -137,7 +146,8 @@ class _Walk:
             self._sections.append(Section(path, places[-1] if places else None))
             for heading in self._open:
                 heading.has_body = True
-        self._sections[-1].blocks.append(block)
+        self._sections[-1].blocks += [*self._stacked, block]
+        self._stacked = []
 
     def _add_table(self, item: FloatingItem, data: TableData) -> None:
         captions, footnotes = self._notes(item.captions), self._notes(item.footnotes)
@@ -169,11 +179,11 @@ class _Walk:
             first = self._items.get(item.children[0].cref)
             if isinstance(first, GroupItem) and first.label == GroupLabel.INLINE:
                 passage = self._flattened(first)
-        return marked(item, passage)
+        return marked(item, self._items.marker(item), passage)
 
     def _flattened(self, node: NodeItem) -> Passage:
         """The text of a subtree as one line. Tables and pictures in it are left to be visited afterwards."""
-        return join(" ", self._texts_under(node))
+        return run_on(self._texts_under(node))
 
     def _texts_under(self, node: NodeItem) -> Iterator[Passage]:
         if node.self_ref in self._seen:

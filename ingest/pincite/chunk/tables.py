@@ -24,6 +24,7 @@ class TableSplitter:
         self._names = [column.text for column in self._columns]
         self._lines = [self._format.row(self._names, row.values) for row in table.rows]
         self._header = _rows_passage(self._format.header(self._names), table.header)
+        self._repeated_header = self._header if settings.repeat_table_header or self._format.names_in_rows else EMPTY
         self._footnotes = Footnotes(table.footnotes)
         self._captions = table.captions
         self._groups = _group_labels(table.rows)
@@ -48,9 +49,10 @@ class TableSplitter:
 
     def _prepare_context(self) -> Iterator[Draft]:
         """Shortens the captions. If they and the header cannot open the first piece, they get their own chunks."""
-        captions = self._table.captions
-        self._captions = self._budget.shorten(captions, (self._budget.room - self._budget.size(self._path)) // 3)
-        if not self._budget.fits(self._piece(0, 1)):
+        captions, budget = self._table.captions, self._budget
+        spare = budget.room - budget.size([*self._path, self._header])
+        self._captions = budget.shorten(captions, max(spare // 3, budget.room // 8))
+        if not budget.fits(self._piece(0, 1)):
             self._opening = []
             yield from self._prose([*captions, join(" | ", self._columns)], [])
 
@@ -63,10 +65,9 @@ class TableSplitter:
 
     def _pack(self, offset: int, rows: list[Row]) -> Iterator[Draft]:
         budget = self._budget
-        header = self._header if self._settings.repeat_table_header else EMPTY
         return budget.pack(
             [budget.count(line) + 1 for line in self._lines[offset : offset + len(rows)]],
-            budget.room - budget.size([*self._path, *self._captions, header]),
+            budget.room - budget.size([*self._path, *self._captions, self._repeated_header]),
             lambda start, end: self._piece(offset + start, offset + end),
             lambda index: self._long_row(offset + index),
             leading={index for index, row in enumerate(rows) if row.is_group},
@@ -77,10 +78,7 @@ class TableSplitter:
         if start == 0 and self._opening:
             context = [*self._path, *self._notes([*self._opening, rows])]
             return Draft(context, [*self._opening, rows])
-        if with_header and self._settings.repeat_table_header:
-            header = self._header
-        else:
-            header = _rows_passage("", self._table.header) if self._format.names_in_rows else EMPTY
+        header = self._repeated_header if with_header or self._format.names_in_rows else EMPTY
         context = [*self._path, *self._captions, *self._notes([*self._captions, header, rows])]
         return Draft([*context, header, self._group_label(start), self._spanned_from_above(start)], [rows])
 
