@@ -1,1 +1,37 @@
 """Documents in, validated chunk records out, each traceable to its line or table cell."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pincite.errors import InputError, ModelError, NotFoundError, PinciteError, StoreError, UsageError
+
+if TYPE_CHECKING:
+    from pincite.api import Store, build_records, convert
+    from pincite.query.cite import Citation
+    from pincite.query.search import Hit
+    from pincite.record import Record, Region
+
+__all__ = [
+    "Citation",
+    "Hit",
+    "InputError",
+    "ModelError",
+    "NotFoundError",
+    "PinciteError",
+    "Record",
+    "Region",
+    "Store",
+    "StoreError",
+    "UsageError",
+    "build_records",
+    "convert",
+]
+
+_HOMES = {"Citation": "query.cite", "Hit": "query.search", "Record": "record", "Region": "record"}
+
+
+def __getattr__(name: str) -> Any:
+    """Imported when first used, so that a worker process loads only its own part of the package."""
+    if name not in __all__:
+        raise AttributeError(f"module 'pincite' has no attribute {name!r}")
+    return getattr(import_module(f"pincite.{_HOMES.get(name, 'api')}"), name)

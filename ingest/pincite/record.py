@@ -1,7 +1,9 @@
 """The chunk record. `schema/record.json` is generated from these types."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
 from pincite.geometry import Box
@@ -23,7 +25,7 @@ class Region(Struct, frozen=True, gc=False):
 class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     """A part of one item. Ranges count from 0 and leave out their end; an absent range means all of it.
 
-    `chars` indexes the item's `text` (its `orig` where `text` is empty), or the one cell that `rows` and `columns` name.
+    `chars` indexes the item's `text` (its `orig` where `text` is empty), or the cell that `rows` and `columns` name.
     """
 
     self_ref: str
@@ -70,3 +72,25 @@ class Record(Struct, kw_only=True):
     @property
     def pages(self) -> list[int]:
         return sorted({region.page_no for region in self.regions})
+
+
+_IDENTIFYING_FIELDS = (
+    "document_id",
+    "source_version",
+    "chunk_text",
+    "embedding_text",
+    "doc_item_refs",
+    "spans",
+    "context_spans",
+    "item_provenance",
+    "regions",
+    "context_regions",
+    "serialization_settings",
+    "tokenizer_revision",
+)
+
+
+def chunk_id_of(record: Record) -> str:
+    """A hash of all that a citation shows. Package versions, findings and reviews are no part of it."""
+    shown = msgspec.json.encode([getattr(record, name) for name in _IDENTIFYING_FIELDS], order="deterministic")
+    return sha256(shown).hexdigest()[:32]

@@ -1,0 +1,3 @@
+from pincite.apps.cli import main
+
+main()

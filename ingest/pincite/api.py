@@ -1,0 +1,136 @@
+"""The public Python interface. The command line is a layer over it."""
+
+import os
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack
+
+from pincite.errors import UsageError
+from pincite.manifest import InputResult, Manifest, Metadata
+from pincite.query.cite import Citation, cite
+from pincite.recipe import Options, changed, resolve_recipe
+from pincite.record import Record
+from pincite.settings import ReadSettings
+from pincite.store.parts import Parts
+
+if TYPE_CHECKING:
+    from docling_core.types.doc import DoclingDocument
+
+    from pincite.query.search import Hit
+    from pincite.query.status import Status
+    from pincite.run.intake import Converter, Sources
+    from pincite.run.writer import OnProgress
+
+PathLike = str | os.PathLike[str]
+
+
+class Store:
+    """A folder of documents, their records and their index. The first ingest creates it."""
+
+    def __init__(self, path: PathLike | None = None) -> None:
+        self.path = Path(path or os.environ.get("PINCITE_STORE") or "pincite-store").expanduser().resolve()
+        self._parts = Parts(self.path)
+
+    def ingest(
+        self,
+        sources: "Sources | None" = None,
+        *,
+        document_id: str | None = None,
+        name: str | None = None,
+        metadata: Metadata | None = None,
+        converter: "Converter | None" = None,
+        manifest: PathLike | None = None,
+        root: PathLike | None = None,
+        collection: str | None = None,
+        index: bool = True,
+        password: str | None = None,
+        on_progress: "OnProgress | None" = None,
+        **options: Unpack[Options],
+    ) -> Manifest:
+        """Store files, folders, bytes or a DoclingDocument, and return the run's manifest.
+
+        An input that fails is logged and listed in `failed`, and the others are still stored.
+        """
+        from pincite.run.request import IngestRequest, run_ingest
+
+        request = IngestRequest(
+            sources, document_id, name, metadata, converter, manifest, root, collection, index, password, options
+        )
+        return run_ingest(self._parts, request, on_progress)
+
+    def records(self, document: str | None = None) -> Iterator[Record]:
+        """The current records in document order, of every document or of one."""
+        catalog = self._parts.catalog
+        for found in [catalog.find_document(document)] if document else catalog.documents():
+            yield from catalog.records(found.version_no)
+
+    def document(self, document: str) -> "DoclingDocument":
+        """The retained DoclingDocument that a document's current refs resolve in."""
+        from docling_core.types.doc import DoclingDocument
+
+        version = self._parts.catalog.find_document(document).version
+        return DoclingDocument.load_from_json(self._parts.folder.document(version.document_hash))
+
+    def search(self, query: str, k: int = 5, *, document: str | None = None) -> "list[Hit]":
+        """The best `k` chunks, best first. `document` is an id or a file name."""
+        from pincite.query.search import search
+
+        return search(self._parts, query, k, document)
+
+    def cite(self, chunk_id: str) -> Citation:
+        """What an id stands for, whether its chunk is current or retired."""
+        return cite(self._parts, chunk_id)
+
+    def status(self) -> "Status":
+        from pincite.query.status import status
+
+        return status(self._parts)
+
+    def verify(self) -> list[str]:
+        """One line for each disagreement between files, records, refs and index."""
+        from pincite.query.verify import verify
+        from pincite.run.writer import write_lock
+
+        self._parts.db.connection  # noqa: B018  (a missing store is reported before its lock is made)
+        with write_lock(self._parts):
+            return verify(self._parts)
+
+    def close(self) -> None:
+        """Let go of the catalog and of Chroma. They open again when next used."""
+        self._parts.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:
+    """Validated records for a document that Docling has converted, with no store and no model weights."""
+    from pincite.build import build_from, document_to_json
+    from pincite.read.formats.supplied import supplied_reading
+
+    source_version = sha256(document_to_json(document)).hexdigest()
+    recipe = resolve_recipe(None, **options)
+    return build_from(supplied_reading(document), document_id, source_version, recipe).records
+
+
+def convert(
+    paths: PathLike | Iterable[PathLike],
+    out: PathLike,
+    *,
+    to: str = "json",
+    password: str | None = None,
+    on_progress: "OnProgress | None" = None,
+    **options: Unpack[Options],
+) -> list[InputResult]:
+    """Write `out/<stem>.json`, a DoclingDocument, for each file."""
+    from pincite.run.convert import convert
+    from pincite.run.intake import to_inputs
+
+    if to != "json":
+        raise UsageError(f"cannot convert to {to}; the only format is json")
+    found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
+    return convert(found, Path(out), changed(ReadSettings(), options), password, on_progress)

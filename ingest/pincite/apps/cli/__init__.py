@@ -1,0 +1,34 @@
+"""The `pincite` command."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from pincite.apps.cli import reading, writing
+from pincite.apps.cli.output import MessageHandler
+from pincite.errors import PinciteError, UsageError
+
+app = typer.Typer(
+    help="Turn documents into chunk records, index them in Chroma, and trace every answer to its source.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(writing.app)
+app.add_typer(reading.app)
+
+
+def main() -> None:
+    log = logging.getLogger("pincite")
+    log.addHandler(MessageHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="pincite")
+    except (PinciteError, OSError) as error:
+        if os.environ.get("PINCITE_DEBUG"):
+            raise
+        log.error("%s", error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,98 @@
+"""The commands that read a store."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from typer import Argument, Exit, Option, Typer
+
+from pincite.api import Store
+from pincite.apps.cli import options as shared
+from pincite.apps.cli import views
+from pincite.apps.cli.output import print_json, say
+from pincite.errors import UsageError
+
+app = Typer()
+
+
+class Query(msgspec.Struct):
+    query: str
+    document: str | None = None
+
+
+@app.command()
+def search(
+    query: Annotated[str | None, Argument(show_default=False)] = None,
+    store: shared.StorePath = None,
+    k: Annotated[int, Option("-k", help="How many chunks to return.")] = 5,
+    document: shared.DocumentName = None,
+    queries: Annotated[
+        Path | None, Option(exists=True, dir_okay=False, help="JSON Lines of {query, document?}; one result a line.")
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Find the chunks that answer a question."""
+    if (query is None) == (queries is None):
+        raise UsageError("give either a query or --queries")
+    with Store(store) as opened:
+        for asked in _read_queries(queries) if queries else [Query(query or "")]:
+            hits = opened.search(asked.query, k, document=asked.document or document)
+            if as_json:
+                print_json({"hits": hits})
+            else:
+                views.show_hits(hits)
+
+
+def _read_queries(path: Path) -> list[Query]:
+    try:
+        return msgspec.json.Decoder(Query).decode_lines(path.read_text("utf-8-sig"))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise UsageError(f"{path}: each line must be JSON with a `query`: {error}") from error
+
+
+@app.command()
+def cite(
+    chunk_id: str,
+    store: shared.StorePath = None,
+    image: Annotated[Path | None, Option(help="Save the page, with the chunk highlighted, as a picture.")] = None,
+    page: Annotated[int | None, Option(help="The page to draw.", show_default="the chunk's first")] = None,
+    password: shared.Password = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Show a chunk and where it is printed."""
+    citation = Store(store).cite(chunk_id)
+    if image:
+        citation.save_image(image, page, password=password)
+    if as_json:
+        print_json(citation.to_dict())
+    else:
+        views.show_citation(citation)
+
+
+@app.command()
+def records(
+    store: shared.StorePath = None,
+    document: shared.DocumentName = None,
+    as_json: Annotated[bool, Option("--json", hidden=True)] = True,
+) -> None:
+    """Print the current records as JSON Lines, in document order."""
+    for record in Store(store).records(document):
+        print_json(record)
+
+
+@app.command()
+def status(store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
+    """Show the store's settings and documents."""
+    (print_json if as_json else views.show_status)(Store(store).status())
+
+
+@app.command()
+def verify(store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
+    """Check that files, records, refs and index all agree."""
+    with Store(store) as opened:
+        faults = opened.verify()
+    if as_json:
+        print_json({"ok": not faults, "faults": faults})
+    else:
+        say("\n".join(faults) or "Files, records, refs and index agree.")
+    raise Exit(int(bool(faults)))

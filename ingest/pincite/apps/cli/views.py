@@ -1,0 +1,77 @@
+"""Results as a person reads them."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pincite.apps.cli.output import counted, print_table, say
+from pincite.manifest import InputResult, Manifest
+from pincite.query.cite import Citation
+from pincite.record import Record, Region
+
+if TYPE_CHECKING:
+    from pincite.query.search import Hit
+    from pincite.query.status import Status
+
+_LINES_OF_A_HIT = 8
+_WIDTH = 110
+
+
+def show_inputs(results: Sequence[InputResult]) -> None:
+    if shown := [result for result in results if result.outcome != "unchanged"]:
+        rows = ((r.document_id, r.outcome, r.chunks, r.reason or "") for r in shown)
+        print_table(("Document", "Outcome", "Chunks", "Reason"), rows)
+
+
+def show_run(run: Manifest) -> None:
+    show_inputs(run.inputs)
+    outcomes = Counter(result.outcome for result in run.inputs)
+    summary = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()) or "no documents found"
+    say(f"Run {run.run_id}: {summary}; {counted(run.embedded, 'text')} embedded.")
+
+
+def show_hits(hits: Sequence["Hit"]) -> None:
+    for rank, hit in enumerate(hits, 1):
+        say(f"{rank}. {place(hit)}  (score {hit.score:.3f}, id {hit.chunk_id})")
+        if hit.headings:
+            say(f"   {' > '.join(hit.headings)}")
+        lines = [line for paragraph in hit.chunk_text.splitlines() for line in textwrap.wrap(paragraph, _WIDTH)]
+        for line in lines[:_LINES_OF_A_HIT] + ["…"] * (len(lines) > _LINES_OF_A_HIT):
+            say(f"   │ {line}")
+        say()
+    if not hits:
+        say("Nothing was found.")
+
+
+def show_citation(citation: Citation) -> None:
+    record = citation.record
+    say(f"{place(record)}  ({citation.state}, {record.review_status}, version {record.source_version[:12]})")
+    for region in record.regions:
+        say(f"  {region_line(region)}")
+    if record.findings:
+        say(f"  findings: {', '.join(record.findings)}")
+    say(f"\n{record.embedding_text}")
+
+
+def show_status(status: "Status") -> None:
+    settings, documents = status.settings, status.documents
+    say(f"Store     {status.store}")
+    say(f"Model     {settings.model.name} at {settings.model.revision[:12]}")
+    chunking = f"{settings.chunk.max_tokens} tokens, {settings.chunk.table_format} tables"
+    say(f"Settings  {settings.read.engine} engine, {chunking}")
+    chunks = counted(sum(document.chunks for document in documents), "chunk")
+    say(f"Holds     {counted(len(documents), 'document')}, {chunks}, {status.retired_chunks:,} retired")
+    say(f"Last run  {status.runs[-1] if status.runs else 'none'}\n")
+    rows = ((d.document_id, d.pages, d.chunks, "yes" if d.indexed else "no") for d in documents)
+    print_table(("Document", "Pages", "Chunks", "Indexed"), rows)
+
+
+def place(record: Record) -> str:
+    pages = record.pages
+    where = f"page{'s' * (len(pages) > 1)} {', '.join(map(str, pages))}" if pages else record.locator
+    return f"{record.document_id}, {where}" if where else record.document_id
+
+
+def region_line(region: Region) -> str:
+    return f"page {region.page_no}, box {list(region.box)} ({region.precision})"

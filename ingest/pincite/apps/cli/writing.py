@@ -1,0 +1,80 @@
+"""The commands that write: to a store, or to files."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from pincite import api
+from pincite.apps.cli import options as shared
+from pincite.apps.cli.output import print_json, progress_bars, say
+from pincite.apps.cli.views import show_run
+
+app = Typer()
+
+
+@app.command()
+def ingest(
+    paths: Annotated[list[str] | None, Argument(help="Files or folders.", show_default=False)] = None,
+    store: shared.StorePath = None,
+    index: Annotated[bool, Option(help="--no-index builds records and loads no model weights.")] = True,
+    manifest: Annotated[
+        str | None, Option(help="Take settings from a manifest, and with no paths its inputs too.")
+    ] = None,
+    document_id: Annotated[str | None, Option("--id", help="The id of a single document.")] = None,
+    meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Your own metadata. Repeatable.")] = None,
+    root: Annotated[Path | None, Option(help="The folder that ids are relative to.")] = None,
+    collection: Annotated[str | None, Option(help="The Chroma collection.", show_default="pincite")] = None,
+    password: shared.Password = None,
+    model: shared.Model = None,
+    engine: shared.EngineName = None,
+    max_tokens: shared.MaxTokens = None,
+    table_format: shared.TableForm = None,
+    repeat_table_header: shared.RepeatHeader = None,
+    omit_header_on_overflow: shared.OmitHeader = None,
+    merge_peers: shared.MergePeers = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Read, chunk, embed and index documents."""
+    with api.Store(store) as opened, progress_bars() as on_progress:
+        run = opened.ingest(
+            paths or None,
+            document_id=document_id,
+            metadata=shared.parse_metadata(meta),
+            manifest=manifest,
+            root=root,
+            collection=collection,
+            index=index,
+            password=password,
+            on_progress=on_progress,
+            model=model,
+            engine=engine,
+            max_tokens=max_tokens,
+            table_format=table_format,
+            repeat_table_header=repeat_table_header,
+            omit_header_on_overflow=omit_header_on_overflow,
+            merge_peers=merge_peers,
+        )
+    (print_json if as_json else show_run)(run)
+    raise Exit(int(bool(run.failed)))
+
+
+@app.command()
+def convert(
+    paths: Annotated[list[Path], Argument(help="Files or folders.", show_default=False)],
+    out: Annotated[Path, Option(help="The folder to write to.")] = Path(),
+    to: Annotated[str, Option(help="The format to write.")] = "json",
+    password: shared.Password = None,
+    engine: shared.EngineName = None,
+    store: Annotated[Path | None, Option(hidden=True)] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Write each file as a DoclingDocument, with no store."""
+    with progress_bars() as on_progress:
+        results = api.convert(paths, out, to=to, password=password, on_progress=on_progress, engine=engine)
+    if as_json:
+        print_json(results)
+    else:
+        for written in filter(None, (result.location for result in results)):
+            say(written)
+    raise Exit(int(any(result.outcome == "failed" for result in results)))

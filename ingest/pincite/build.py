@@ -1,0 +1,78 @@
+"""A source in, validated records out. Nothing here knows of a store, so any process can run it."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from pincite.errors import InputError
+from pincite.packaged import version_of
+from pincite.read.source import Source, read_source
+from pincite.reading import Reading
+from pincite.recipe import Recipe
+from pincite.record import Record
+from pincite.settings import ReadSettings
+
+if TYPE_CHECKING:
+    from docling_core.types.doc import DoclingDocument
+
+_PACKAGES = ("pincite", "docling-slim", "docling-core", "liteparse", "tokenizers")
+
+
+class Job(Struct):
+    document_id: str
+    source: Source
+    recipe: Recipe
+
+
+class Built(Struct):
+    document_json: bytes
+    layout_json: bytes
+    records: list[Record]
+    pages: int
+
+
+def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
+    reading = read_source(job.source, job.recipe.read, map_batches)
+    return build_from(reading, job.document_id, job.source.source_version, job.recipe)
+
+
+def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:
+    from pincite.chunk.records import make_records
+    from pincite.embed.tokenizer import ModelTokenizer
+    from pincite.retained import RetainedDocument
+    from pincite.validate import record_faults
+
+    document_json = document_to_json(reading.document)
+    records = make_records(
+        reading,
+        document_id=document_id,
+        source_version=source_version,
+        document_hash=sha256(document_json).hexdigest(),
+        tokenizer=ModelTokenizer(recipe.model),
+        settings=recipe.chunk,
+        revisions=package_versions(),
+    )
+    if not records:
+        raise InputError("no text was found in it")
+    if fault := next(record_faults(records, RetainedDocument(document_json)), None):
+        raise InputError(f"a record made from it is not valid: {fault}")
+    return Built(document_json, msgspec.json.encode(reading.layout), records, len(reading.document.pages))
+
+
+def convert_to(source: Source, settings: ReadSettings, target: Path, map_batches: Callable[..., Any] = map) -> None:
+    document = read_source(source, settings, map_batches).document
+    target.write_text(document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
+
+
+def document_to_json(document: "DoclingDocument") -> bytes:
+    """Without each table's `grid`, which repeats its cells and which docling-core derives again on loading."""
+    without_grid = {"tables": {"__all__": {"data": {"grid"}}}}
+    return document.model_dump_json(by_alias=True, exclude_none=True, exclude=without_grid).encode()
+
+
+def package_versions() -> dict[str, str]:
+    return {package: version_of(package) for package in _PACKAGES}

@@ -1,0 +1,73 @@
+"""The manifest: what a run was asked to do and what came of it. `schema/manifest.json` is generated from it."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from pincite.errors import UsageError
+from pincite.packaged import data_folder
+from pincite.settings import DEFAULT_MODEL, ChunkSettings, ReadSettings
+
+Metadata = dict[str, str | int | float | bool]
+Outcome = Literal["added", "updated", "unchanged", "skipped", "failed"]
+
+
+class ModelChoice(Struct, frozen=True, forbid_unknown_fields=True):
+    """A hub name or a folder. The revision pins both the model and its tokenizer."""
+
+    name: str = DEFAULT_MODEL
+    revision: str | None = None
+
+
+class InputResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """What became of one input."""
+
+    document_id: str
+    outcome: Outcome
+    location: str | None = None
+    supplied: str | None = None
+    """The Docling JSON that stood for the file at `location`."""
+    source_version: str | None = None
+    metadata: Metadata = {}
+    chunks: int = 0
+    reason: str | None = None
+    """Why it failed or was skipped."""
+
+
+class Manifest(Struct, forbid_unknown_fields=True):
+    """The settings are enough to start a run. A finished run adds the rest."""
+
+    description: str = ""
+    model: ModelChoice = field(default_factory=ModelChoice)
+    read: ReadSettings = field(default_factory=ReadSettings)
+    chunk: ChunkSettings = field(default_factory=ChunkSettings)
+    run_id: str = ""
+    command: str = ""
+    started: str = ""
+    finished: str = ""
+    state: Literal["ready", "running", "finished", "stopped"] = "ready"
+    root: str = ""
+    packages: dict[str, str] = {}
+    runtime: str | None = None
+    """What computed the vectors, if any were needed."""
+    embedded: int = 0
+    """The texts that had no cached vector."""
+    inputs: list[InputResult] = []
+
+    @property
+    def failed(self) -> list[InputResult]:
+        return [result for result in self.inputs if result.outcome == "failed"]
+
+
+def load_manifest(name: str | Path) -> Manifest:
+    """A manifest file, or one of the ready ones by its name."""
+    ready = {path.stem: path for path in data_folder("manifests").glob("*.json")}
+    path = Path(name) if Path(name).is_file() else ready.get(str(name))
+    if path is None:
+        raise UsageError(f"{name}: no such manifest; the ready ones are {', '.join(sorted(ready))}")
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Manifest)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise UsageError(f"{path}: not a manifest: {error}") from error

@@ -1,0 +1,60 @@
+"""Hand a source to the reader for its format."""
+
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from typing import Any
+
+from msgspec import Struct
+
+from pincite.errors import InputError
+from pincite.read import formats
+from pincite.reading import Reading
+from pincite.settings import ReadSettings
+
+SUFFIXES = frozenset({".pdf", *formats.SUFFIXES})
+
+
+class Source(Struct):
+    path: Path
+    """Where the bytes are, which may be a retained copy."""
+    name: str
+    """The file's own name, whose suffix gives the format."""
+    source_version: str
+    supplied: Path | None = None
+    """A Docling JSON made from the file, which is read in its place."""
+    password: str | None = None
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..., Any] = map) -> Reading:
+    """`map_batches` lets the caller spread a long PDF's pages over processes."""
+    suffix = suffix_of(source.name)
+    if suffix == ".pdf" and not source.supplied:
+        return _read_pdf(source, settings, map_batches)
+    if suffix not in SUFFIXES and not source.supplied:
+        raise InputError(f"its format is not one that pincite reads ({' '.join(sorted(SUFFIXES))})")
+    from pincite.read.formats.reader import read_format
+
+    if source.supplied:
+        return read_format(source.supplied, f"{source.name}.json")
+    return read_format(source.path, source.name)
+
+
+def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[..., Any]) -> Reading:
+    from pincite.read.pdf.engine import read_pdf
+
+    reading = read_pdf(source.path, PurePath(source.name).stem, settings, source.password, map_batches)
+    from docling_core.types.doc import DocumentOrigin
+
+    reading.document.origin = DocumentOrigin(
+        mimetype="application/pdf", binary_hash=binary_hash(source.source_version), filename=source.name
+    )
+    return reading
+
+
+def binary_hash(source_version: str) -> int:
+    """What Docling keeps of a file's SHA-256 in `origin.binary_hash`: the last 64 bits."""
+    return int(source_version[-16:], 16)

@@ -1,0 +1,67 @@
+"""All the settings that decide a document's records, and how a caller's options change them."""
+
+from typing import Any, TypedDict, TypeVar, Unpack
+
+import msgspec
+from msgspec import Struct
+
+from pincite.embed.model import ModelSpec, resolve_model
+from pincite.errors import UsageError
+from pincite.manifest import Manifest, ModelChoice
+from pincite.settings import DEFAULT_MAX_TOKENS, ChunkSettings, Engine, ReadSettings, TableFormat
+
+_Settings = TypeVar("_Settings", ReadSettings, ChunkSettings)
+
+
+class Recipe(Struct, frozen=True):
+    model: ModelSpec
+    read: ReadSettings
+    chunk: ChunkSettings
+
+
+class Options(TypedDict, total=False):
+    """The settings as keyword arguments. One that is left out or None keeps its saved value."""
+
+    model: str | None
+    engine: Engine | None
+    max_tokens: int | None
+    table_format: TableFormat | None
+    repeat_table_header: bool | None
+    omit_header_on_overflow: bool | None
+    merge_peers: bool | None
+
+
+def resolve_recipe(saved: Recipe | None, manifest: Manifest | None = None, **options: Unpack[Options]) -> Recipe:
+    """Options win over the manifest, the manifest over what is saved, and that over the defaults."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise UsageError(f"no such option: {', '.join(sorted(unknown))}")
+    base = manifest or saved or Manifest()
+    name = options.get("model")
+    model = _pinned(ModelChoice(name) if name else base.model, saved)
+    chunk = changed(base.chunk, options)
+    if chunk.max_tokens > model.max_tokens:
+        if options.get("max_tokens") or (manifest and chunk.max_tokens != DEFAULT_MAX_TOKENS):
+            raise UsageError(f"max_tokens is {chunk.max_tokens}, but {model.name} takes at most {model.max_tokens}")
+        chunk = msgspec.structs.replace(chunk, max_tokens=model.max_tokens)
+    return Recipe(model, changed(base.read, options), chunk)
+
+
+def changed(settings: _Settings, options: Any) -> _Settings:
+    """The settings with those of the options that belong to them, checked."""
+    given = {name: options[name] for name in settings.__struct_fields__ if options.get(name) is not None}
+    try:
+        return msgspec.convert(msgspec.to_builtins(settings) | given, type(settings))
+    except msgspec.ValidationError as error:
+        raise UsageError(f"wrong setting: {str(error).replace('`$.', '`')}") from error
+
+
+def _pinned(choice: ModelChoice | ModelSpec, saved: Recipe | None) -> ModelSpec:
+    """Naming the saved hub model again keeps its revision, whatever the hub has published since."""
+    if isinstance(choice, ModelSpec):
+        return choice
+    from pincite.embed.files import is_local
+
+    same_name = saved is not None and choice.name == saved.model.name and not is_local(choice.name)
+    if saved and same_name and choice.revision in (None, saved.model.revision):
+        return saved.model
+    return resolve_model(choice.name, choice.revision)

@@ -1,0 +1,1 @@
+"""Runs: the work that changes a store, and the processes that do it."""

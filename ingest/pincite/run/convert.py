@@ -1,0 +1,54 @@
+"""Convert files to DoclingDocument JSON, with no store."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from pincite.build import convert_to
+from pincite.errors import InputError
+from pincite.manifest import InputResult
+from pincite.read.source import Source
+from pincite.run import pool
+from pincite.run.inputs import Input
+from pincite.run.writer import OnProgress, Progress
+from pincite.settings import ReadSettings
+from pincite.store.folder import hash_file
+
+
+def convert(
+    found: Sequence[Input | InputResult],
+    out: Path,
+    settings: ReadSettings,
+    password: str | None,
+    on_progress: OnProgress | None,
+) -> list[InputResult]:
+    """A result's `location` is the file that was written."""
+    out.mkdir(parents=True, exist_ok=True)
+    results = [entry for entry in found if isinstance(entry, InputResult)]
+    inputs = [entry for entry in found if isinstance(entry, Input)]
+    target_of = {entry.document_id: out.resolve() / f"{Path(entry.name).stem}.json" for entry in inputs}
+    owner_of = {target_of[entry.document_id]: entry.document_id for entry in reversed(inputs)}
+    given = {path for entry in inputs for path in (entry.content, entry.supplied)}
+    map_batches = partial(pool.spread, max(1, pool.cores() // max(1, len(inputs))))
+
+    def convert_one(entry: Input) -> None:
+        path, target = Path(entry.location or ""), target_of[entry.document_id]
+        if target in given or owner_of[target] != entry.document_id:
+            raise InputError(f"{target} is an input or the output of another file; convert it to another folder")
+        supplied = entry.supplied if isinstance(entry.supplied, Path) else None
+        source = Source(path, entry.name, hash_file(path), supplied, password)
+        pool.call(convert_to, source, settings, target, map_batches)
+
+    for done, (entry, future) in enumerate(pool.in_order(convert_one, inputs, pool.cores())):
+        if on_progress:
+            on_progress(Progress("documents", done, len(inputs), entry.document_id))
+        try:
+            future.result()
+            results.append(InputResult(entry.document_id, "added", str(target_of[entry.document_id])))
+        except (InputError, OSError) as error:
+            results.append(InputResult(entry.document_id, "failed", reason=str(error)))
+    for result in results:
+        if result.outcome == "failed":
+            logging.getLogger("pincite").error("%s: %s", result.document_id, result.reason)
+    return results

@@ -1,0 +1,97 @@
+"""The forms in which a caller can hand over documents, each turned into inputs."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, Union
+
+import msgspec
+
+from pincite.build import document_to_json
+from pincite.errors import UsageError
+from pincite.manifest import InputResult, Manifest, Metadata
+from pincite.read.source import SUFFIXES, suffix_of
+from pincite.run.inputs import Input, absolute, find_inputs
+
+if TYPE_CHECKING:
+    from docling_core.types.doc import DoclingDocument
+
+PathLike = str | os.PathLike[str]
+Sources = Union[PathLike, Iterable[PathLike], bytes, "DoclingDocument"]
+
+
+class Converter(Protocol):
+    """Docling's `DocumentConverter`, or anything else whose result has a `document`."""
+
+    def convert(self, source: Any) -> Any: ...
+
+
+def to_inputs(
+    sources: Sources, root: Path, *, document_id: str | None, name: str | None, metadata: Metadata | None
+) -> list[Input | InputResult]:
+    found: list[Input | InputResult]
+    if isinstance(sources, bytes):
+        found = [_bytes_input(sources, document_id, name)]
+    elif hasattr(sources, "iterate_items"):
+        found = [_document_input(sources, document_id)]
+    else:
+        paths: Any = [sources] if isinstance(sources, str | os.PathLike) else sources
+        found = find_inputs(map(absolute, paths), root)
+    if document_id is not None and (len(found) != 1 or not document_id):
+        raise UsageError(f"an id names one document, but {len(found)} were given" if document_id else "the id is empty")
+    for entry in found:
+        entry.document_id = document_id or entry.document_id
+        if isinstance(entry, Input):
+            entry.metadata = metadata
+    return found
+
+
+def manifest_inputs(manifest: Manifest) -> list[Input | InputResult]:
+    """The files of an earlier run, under the ids and metadata that they had in it."""
+    listed = [result for result in manifest.inputs if result.outcome != "skipped"]
+    if not listed:
+        raise UsageError("the manifest lists no inputs; name the files to ingest")
+    return [_repeated(result) for result in listed]
+
+
+def _repeated(result: InputResult) -> Input | InputResult:
+    if not result.location:
+        return InputResult(result.document_id, "failed", reason="the manifest names no file for it")
+    path, supplied = Path(result.location), Path(result.supplied) if result.supplied else None
+    return Input(result.document_id, path.name, path, supplied, result.metadata)
+
+
+def converted(entry: Input | InputResult, converter: Converter) -> Input | InputResult:
+    """The caller's converter runs in the caller's process, where its models are loaded."""
+    if isinstance(entry, InputResult) or entry.supplied or suffix_of(entry.name) == ".json":
+        return entry
+    try:
+        document = converter.convert(_convertible(entry)).document
+    except Exception as error:
+        reason = f"the converter failed: {str(error).strip().splitlines()[0] if str(error).strip() else repr(error)}"
+        return InputResult(entry.document_id, "failed", entry.location, reason=reason)
+    return msgspec.structs.replace(entry, supplied=document_to_json(document))
+
+
+def _convertible(entry: Input) -> Any:
+    from io import BytesIO
+
+    from docling_core.types.io import DocumentStream
+
+    if isinstance(entry.content, Path):
+        return entry.content
+    return DocumentStream(name=entry.name, stream=BytesIO(entry.content))
+
+
+def _bytes_input(content: bytes, document_id: str | None, name: str | None) -> Input:
+    name = Path(name or document_id or "").name
+    if suffix_of(name) not in SUFFIXES:
+        raise UsageError("bytes need a `name` or `document_id` whose suffix gives their format, such as report.pdf")
+    return Input(name, name, content)
+
+
+def _document_input(document: Any, document_id: str | None) -> Input:
+    # Two documents can have one name, and the second would replace the first.
+    if not document_id:
+        raise UsageError("a DoclingDocument needs a `document_id`")
+    return Input(document_id, f"{document.name}.json", document_to_json(document))

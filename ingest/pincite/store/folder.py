@@ -1,0 +1,96 @@
+"""The store's folder, and the files that are retained in it under the hash of their content."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Callable, Iterator
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from pincite.errors import StoreError
+
+CATALOG_NAME = "catalog.sqlite"
+_FIRST_FILE = ".pincite"  # Marks the folder as a store, from before it has anything else.
+_PARTS = ("sources", "documents", "manifests", "scratch")
+
+
+def is_store(path: Path) -> bool:
+    return (path / _FIRST_FILE).exists() or ((path / CATALOG_NAME).exists() and (path / "sources").is_dir())
+
+
+def hash_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.catalog = path / CATALOG_NAME
+        self.chroma = path / "chroma"
+        self.scratch = path / "scratch"
+
+    def create(self) -> None:
+        """A folder that holds other things is refused: making it private and tidying it would harm them."""
+        if self.path.exists() and not is_store(self.path):
+            if not self.path.is_dir() or any(not entry.name.startswith(".") for entry in self.path.iterdir()):
+                raise StoreError(f"{self.path} holds other files and is not a pincite store; name a new folder")
+            self.path.chmod(0o700)
+        self.path.mkdir(0o700, parents=True, exist_ok=True)
+        (self.path / _FIRST_FILE).touch()
+        for part in _PARTS:
+            (self.path / part).mkdir(0o700, exist_ok=True)
+
+    def source(self, source_version: str) -> Path:
+        return self.path / "sources" / source_version
+
+    def document(self, document_hash: str) -> Path:
+        return self.path / "documents" / f"{document_hash}.json"
+
+    def layout(self, layout_hash: str) -> Path:
+        return self.path / "documents" / f"{layout_hash}.layout.json"
+
+    def manifest(self, run_id: str) -> Path:
+        return self.path / "manifests" / f"{run_id}.json"
+
+    def retained(self) -> Iterator[Path]:
+        yield from (self.path / "sources").iterdir()
+        yield from (self.path / "documents").iterdir()
+
+    def keep_source(self, content: Path | bytes) -> str:
+        """The hash is taken from the copy, so it is right even if the file is being changed."""
+        if isinstance(content, bytes):
+            return self.keep(content, self.source)
+        copy = shutil.copyfile(content, self._scratch_file())
+        source_version = hash_file(copy)
+        _settle(copy, self.source(source_version))
+        return source_version
+
+    def keep(self, content: bytes, place: Callable[[str], Path]) -> str:
+        content_hash = sha256(content).hexdigest()
+        self.write(place(content_hash), content)
+        return content_hash
+
+    def write(self, path: Path, content: bytes) -> None:
+        """Whole or not at all."""
+        draft = self._scratch_file()
+        draft.write_bytes(content)
+        _settle(draft, path)
+
+    def sweep(self, in_use: set[Path]) -> None:
+        """Remove what a failed or killed run left behind."""
+        for path in [*self.retained(), *self.scratch.iterdir()]:
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path not in in_use:
+                path.unlink()
+
+    def _scratch_file(self) -> Path:
+        return self.scratch / uuid.uuid4().hex
+
+
+def _settle(draft: Path, path: Path) -> None:
+    """The bytes reach the disk before the name does, and so before the catalog refers to them."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)

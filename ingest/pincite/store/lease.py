@@ -1,0 +1,63 @@
+"""Something that only one process may have open, kept open between uses until another process wants it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from filelock import FileLock, Timeout
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.02
+
+
+class Lease(Generic[T]):
+    """Whoever waits holds the queue lock. That tells the holder to let go, and keeps it from cutting back in."""
+
+    def __init__(self, path: Path, open_it: Callable[[], T], close_it: Callable[[T], None]) -> None:
+        self._held = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._queue_path = path.with_suffix(".queue")
+        self._open, self._close = open_it, close_it
+        self._in_use = threading.RLock()
+        self._opened: T | None = None
+
+    @contextmanager
+    def use(self) -> Iterator[T]:
+        with self._in_use:
+            yield self._opened if self._opened is not None else self._take()
+
+    def release(self) -> None:
+        with self._in_use:
+            if self._opened is not None:
+                opened, self._opened = self._opened, None
+                try:
+                    self._close(opened)
+                finally:
+                    self._held.release()
+
+    def _take(self) -> T:
+        with FileLock(self._queue_path).acquire(poll_interval=_POLL_SECONDS):
+            self._held.acquire(poll_interval=_POLL_SECONDS)
+        try:
+            opened = self._opened = self._open()
+        except BaseException:
+            self._held.release()
+            raise
+        threading.Thread(target=self._release_when_wanted, args=(opened,), daemon=True).start()
+        return opened
+
+    def _release_when_wanted(self, opened: T) -> None:
+        queue = FileLock(self._queue_path)
+        while True:
+            time.sleep(2 * _POLL_SECONDS)
+            # Taking a lock makes its folder, which would bring a deleted store back.
+            if self._opened is not opened or not self._queue_path.parent.exists():
+                return
+            try:
+                with queue.acquire(blocking=False):
+                    pass
+            except Timeout:
+                self.release()

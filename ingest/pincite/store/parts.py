@@ -1,0 +1,51 @@
+"""A store's parts, opened together."""
+
+from pathlib import Path
+
+from pincite.errors import StoreError
+from pincite.recipe import Recipe
+from pincite.store.catalog import Catalog, Version
+from pincite.store.database import Database
+from pincite.store.folder import Folder
+from pincite.store.index import DEFAULT_COLLECTION, Index
+from pincite.store.vectors import VectorCache
+
+
+class Parts:
+    """Nothing is opened, imported or created until it is used."""
+
+    def __init__(self, path: Path) -> None:
+        self.folder = Folder(path)
+        self.db = Database(self.folder.catalog)
+        self.catalog = Catalog(self.db)
+        self.index = Index(self.folder.chroma)
+
+    def saved_recipe(self) -> Recipe | None:
+        return self.catalog.setting("recipe", Recipe) if self.folder.catalog.exists() else None
+
+    @property
+    def recipe(self) -> Recipe:
+        if recipe := self.catalog.setting("recipe", Recipe):
+            return recipe
+        raise StoreError(f"nothing has been ingested into {self.folder.path}")
+
+    @property
+    def collection_name(self) -> str:
+        return self.catalog.setting("collection", str) or DEFAULT_COLLECTION
+
+    def vectors(self, recipe: Recipe) -> VectorCache:
+        return VectorCache(self.db, recipe.model.identity)
+
+    def files_of(self, version: Version) -> dict[Path, str]:
+        """A version's retained files, with the hash that each must have."""
+        folder = self.folder
+        sources = filter(None, (version.source_version, version.supplied_hash))
+        return {
+            **{folder.source(source): source for source in sources},
+            folder.document(version.document_hash): version.document_hash,
+            folder.layout(version.layout_hash): version.layout_hash,
+        }
+
+    def close(self) -> None:
+        self.index.close()
+        self.db.close()

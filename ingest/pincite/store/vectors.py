@@ -1,0 +1,27 @@
+"""Vectors cached by model and text, so that no text is embedded twice."""
+
+from collections.abc import Iterable, Sequence
+
+from pincite.store.catalog import text_hash
+from pincite.store.database import Database
+
+
+class VectorCache:
+    """A vector is the bytes of its float32 values."""
+
+    def __init__(self, database: Database, model_identity: str) -> None:
+        self._db = database
+        self._model = model_identity
+
+    def get(self, text: str) -> bytes | None:
+        sql = "SELECT vector FROM vectors WHERE model = ? AND text_hash = ?"
+        return self._db.value(sql, self._model, text_hash(text))
+
+    def missing(self, texts: Iterable[str]) -> list[str]:
+        """Each text without a vector, once."""
+        return [text for text in dict.fromkeys(texts) if self.get(text) is None]
+
+    def add(self, texts: Sequence[str], vectors: Iterable[bytes]) -> None:
+        rows = ((self._model, text_hash(text), vector) for text, vector in zip(texts, vectors, strict=True))
+        with self._db.transaction():
+            self._db.connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)

@@ -1,0 +1,64 @@
+"""The checks that a record passes before it is stored: its schema, its budget and its refs."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+import msgspec
+from jsonschema import Draft202012Validator
+
+from pincite.packaged import data_folder
+from pincite.record import Record, Span
+from pincite.retained import RetainedDocument
+
+
+def record_faults(records: Iterable[Record], document: RetainedDocument) -> Iterator[str]:
+    """One line for each thing that is wrong."""
+    validator = _validator()
+    for record in records:
+        as_stored = msgspec.json.decode(msgspec.json.encode(record))
+        faults = [f"{error.json_path}: {error.message}" for error in validator.iter_errors(as_stored)]
+        if record.token_count > record.serialization_settings.max_tokens:
+            faults.append(f"{record.token_count} tokens are over the budget")
+        faults += _ref_faults(record, document)
+        yield from (f"chunk {record.chunk_id}: {fault}" for fault in faults)
+
+
+def _ref_faults(record: Record, document: RetainedDocument) -> Iterator[str]:
+    if [entry.self_ref for entry in record.item_provenance] != record.doc_item_refs:
+        yield "item_provenance does not list its refs"
+    for entry in record.item_provenance:
+        item = document.items.get(entry.self_ref)
+        if item is None:
+            yield f"{entry.self_ref} is not in the document"
+        elif msgspec.json.decode(msgspec.json.encode(entry.prov)) != item.prov:
+            yield f"{entry.self_ref} has other provenance in the document"
+    for span in record.spans + record.context_spans:
+        if not _resolves(span, document):
+            yield f"{span} is not in the document"
+
+
+def _resolves(span: Span, document: RetainedDocument) -> bool:
+    item = document.items.get(span.self_ref)
+    if item is None:
+        return False
+    if span.rows:
+        return item.data is not None and span.rows[0] < span.rows[1]
+    return span.chars is None or span.chars[1] <= len(item.content)
+
+
+@cache
+def _validator() -> Draft202012Validator:
+    schema = msgspec.json.decode((data_folder("schema") / "record.json").read_bytes())
+    return Draft202012Validator(_inlined(schema, schema.pop("$defs")))
+
+
+def _inlined(node: Any, definitions: dict[str, Any]) -> Any:
+    """jsonschema looks a `$ref` up anew for every value, which would double the time."""
+    if isinstance(node, list):
+        return [_inlined(child, definitions) for child in node]
+    if not isinstance(node, dict):
+        return node
+    if "$ref" in node:
+        return _inlined(definitions[node["$ref"].rpartition("/")[2]], definitions)
+    return {key: _inlined(child, definitions) for key, child in node.items() if key != "$schema"}

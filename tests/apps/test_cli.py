@@ -1,0 +1,70 @@
+import json
+import shutil
+
+from PIL import Image
+
+from pincite.apps.cli import app
+from stores import MODEL, PROJECT, QUESTION, SAMPLE, note, pincite, python
+
+
+def test_the_main_job(tmp_path):
+    shutil.copy(SAMPLE, tmp_path)
+    assert "1 added" in pincite("ingest", "sample.pdf", "--model", MODEL, cwd=tmp_path).stdout
+    hit = json.loads(pincite("search", QUESTION, "-k", 1, "--json", cwd=tmp_path).stdout)["hits"][0]
+    cited = json.loads(pincite("cite", hit["chunk_id"], "--json", "--image", "page.png", cwd=tmp_path).stdout)
+    assert cited["state"] == "current" and cited["record"] | {"score": hit["score"]} == hit
+    assert Image.open(tmp_path / "page.png").width > 1000
+    assert cited["record"] in map(json.loads, pincite("records", cwd=tmp_path).stdout.splitlines())
+    assert "sample.pdf" in pincite("status", cwd=tmp_path).stdout
+    assert "agree" in pincite("verify", cwd=tmp_path).stdout
+
+
+def test_many_queries_give_one_line_each(sample_store, tmp_path):
+    queries = tmp_path / "queries.jsonl"
+    queries.write_text('{"query": "life rafts"}\n\n{"query": "a new route", "document": "sample.pdf"}\n')
+    lines = pincite("search", "--queries", queries, "--json", "--store", sample_store.path).stdout.splitlines()
+    assert [json.loads(line)["hits"][0]["headings"][-1] for line in lines] == ["3. Safety", "5. Outlook"]
+
+
+def test_exit_status(store, tmp_path):
+    (tmp_path / "empty.pdf").touch()
+    paths = [tmp_path / "empty.pdf", note(tmp_path / "a.md", "Fog.")]
+    failed = pincite("ingest", *paths, "--no-index", "--store", store.path, check=False)
+    assert failed.returncode == 1 and failed.stderr.startswith("error: empty.pdf: ") and "1 added" in failed.stdout
+    assert pincite("cite", "abc", "--store", store.path, check=False).returncode == 1
+    assert pincite("ingest", *paths, "--max-tokens", 9999, "--store", store.path, check=False).returncode == 2
+
+
+def test_document_text_cannot_command_the_terminal(store, tmp_path):
+    done = pincite("ingest", note(tmp_path / "[red]\x1b[2J.md", "Fog."), "--no-index", "--store", store.path)
+    assert "\x1b" not in done.stdout and "[red]" in done.stdout
+
+
+def test_no_process_of_a_pdf_ingest_imports_torch(sample_store, tmp_path, monkeypatch):
+    """`sample_store` has converted the model. A `torch` that comes first on the path notes any import."""
+    (tmp_path / "trap").mkdir()
+    (tmp_path / "trap" / "torch.py").write_text(f"open({str(tmp_path / 'imported')!r}, 'w')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "trap"))
+    pincite("ingest", SAMPLE, "--model", MODEL, "--store", tmp_path / "store")
+    assert not (tmp_path / "imported").exists()
+
+
+def test_a_plain_cite_loads_no_model_chroma_or_docling(sample_store):
+    code = """
+import contextlib, io, json, sys
+from pincite.apps.cli import app
+with contextlib.redirect_stdout(io.StringIO()):
+    app(["cite", sys.argv[1], "--store", sys.argv[2]], standalone_mode=False)
+print(json.dumps(list(sys.modules)))"""
+    loaded = set(python(code, next(sample_store.records()).chunk_id, sample_store.path))
+    assert not loaded & {"chromadb", "docling", "docling_core", "numpy", "openvino", "tokenizers", "torch"}
+
+
+def test_every_command_and_option_is_documented():
+    from typer.main import get_command
+
+    manual = (PROJECT / "docs" / "commands.md").read_text()
+    for name, command in get_command(app).commands.items():
+        assert f"pincite {name}" in manual
+        options = [p.opts[0] for p in command.params if p.opts[0].startswith("-") and not p.hidden]
+        assert [option for option in options if option.lstrip("-") not in manual] == []

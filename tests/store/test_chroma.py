@@ -1,0 +1,68 @@
+"""What a chatbot that has only a Chroma client can do. Each client is a process of its own, as it would be."""
+
+import json
+import shutil
+
+import pytest
+
+from stores import QUESTION, SAMPLE, ids, note, pincite, python
+
+OPEN = """
+import json, sys, chromadb
+collection = chromadb.PersistentClient(sys.argv[1]).get_collection("pincite")
+"""
+
+
+@pytest.fixture
+def chroma(sample_store):
+    sample_store.close()
+    return sample_store.path / "chroma"
+
+
+def test_a_plain_client_queries_filters_by_page_and_reads_boxes(sample_store, chroma):
+    code = """
+vector = collection.get(limit=1, include=["embeddings"])["embeddings"][0]
+found = collection.query([vector], where={"$and": [{"pages": {"$contains": 2}}, {"year": 2025}]})
+print(json.dumps(dict(zip(found["ids"][0], found["metadatas"][0]))))"""
+    found = python(OPEN + code, chroma)
+    on_page_two = [record for record in sample_store.records() if 2 in record.pages]
+    assert found.keys() == {record.chunk_id for record in on_page_two}
+    for record in on_page_two:
+        boxes = [tuple(region["box"]) for region in json.loads(found[record.chunk_id]["regions"])]
+        assert boxes == [region.box for region in record.regions]
+
+
+def test_query_texts_fails_until_our_model_is_imported(sample_store, chroma):
+    code = """
+try:
+    error = collection.query(query_texts=[sys.argv[2]])
+except ValueError as raised:
+    error = str(raised)
+import pincite.chroma
+print(json.dumps([error, collection.query(query_texts=[sys.argv[2]])["ids"][0][0]]))"""
+    error, best = python(OPEN + code, chroma, QUESTION)
+    assert "pincite not found" in error
+    assert best == sample_store.search(QUESTION)[0].chunk_id
+
+
+def test_a_deleted_index_is_rebuilt_without_embedding(store, tmp_path):
+    path = shutil.copy(SAMPLE, tmp_path)
+    store.ingest(path)
+    shutil.rmtree(store.path / "chroma")
+    assert "missing" in store.verify()[0]
+    assert store.ingest(path).embedded == 0
+    assert store.verify() == []
+
+
+def test_a_run_mends_entries_lost_behind_its_back(store, tmp_path):
+    store.ingest(note(tmp_path / "a.md", "Fog."))
+    python(OPEN + "collection.delete(sys.argv[2:]); print(0)", store.path / "chroma", *ids(store))
+    store.ingest(note(tmp_path / "b.md", "Rain."))
+    assert store.verify() == []
+
+
+def test_a_process_that_searches_lets_another_write_and_then_sees_it(store, tmp_path):
+    store.ingest(note(tmp_path / "a.md", "Fog lay on the water."))
+    assert len(store.search("weather")) == 1
+    pincite("ingest", note(tmp_path / "b.md", "Rain fell all day."), "--store", store.path, timeout=120)
+    assert len(store.search("weather")) == 2
