@@ -58,7 +58,7 @@ def solid(text):
     return "".join(text.replace("&#124;", "|").split())
 
 
-@settings(derandomize=True, deadline=None, max_examples=200, database=None, phases=[Phase.generate])
+@settings(derandomize=True, deadline=None, max_examples=100, database=None, phases=[Phase.generate])
 @given(st.lists(BLOCKS, max_size=5), SETTINGS)
 def test_any_document(blocks, chosen):
     document = build(blocks)

@@ -112,6 +112,13 @@ def test_lead_in_goes_with_the_table_and_prose_does_not():
     assert texts == [WORDS, "The loads were:\nBarge|Load\nbarge00|0 t"]
 
 
+def test_lone_short_line_under_a_table_goes_with_it_on_the_same_page_only():
+    for page_no, chunks in ((1, 1), (2, 2)):
+        document, _ = document_with(grid(LEDGER[:2]))
+        document.add_text(DocItemLabel.TEXT, "See the notes.", prov=prov(page_no))
+        assert len(records_of(document)) == chunks
+
+
 def test_sheets_name_their_tables():
     document = new_document()
     for name in ("North", "South"):

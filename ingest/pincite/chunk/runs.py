@@ -1,4 +1,4 @@
-"""Decides which of a section's blocks may share a chunk: paragraphs on one page, and a table with its lead-in line."""
+"""Decides which of a section's blocks may share a chunk: paragraphs on one page, and a table with short lines by it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,14 +11,30 @@ from pincite.chunk.passage import Passage
 from pincite.chunk.prose import sentence_end_near
 from pincite.chunk.table_view import TableView
 
-_LEAD_IN_LABELS = {DocItemLabel.TEXT, DocItemLabel.PARAGRAPH, DocItemLabel.CAPTION, DocItemLabel.SECTION_HEADER}
+_LINE_LABELS = {DocItemLabel.TEXT, DocItemLabel.PARAGRAPH, DocItemLabel.CAPTION, DocItemLabel.SECTION_HEADER}
 _MOST_LEAD_IN_LINES = 3
+
+
+Run = list[Passage] | TableView
 
 
 def group_blocks(
     blocks: Sequence[Passage | TableView], items: Items, budget: Budget, room: int, merge_peers: bool
-) -> Iterator[list[Passage] | TableView]:
-    """`room` is what a chunk has left beside the heading path. A run of paragraphs may be empty."""
+) -> list[Run]:
+    """`room` is what a chunk has left beside the heading path."""
+    runs: list[Run] = []
+    for run in filter(None, _runs(blocks, items, budget, room, merge_peers)):
+        table = runs[-1] if runs and merge_peers else None
+        if isinstance(table, TableView) and isinstance(run, list) and _trails(table, run, items, budget, room // 8):
+            runs[-1] = replace(table, footnotes=table.footnotes + run)
+        else:
+            runs.append(run)
+    return runs
+
+
+def _runs(
+    blocks: Sequence[Passage | TableView], items: Items, budget: Budget, room: int, merge_peers: bool
+) -> Iterator[Run]:
     run: list[Passage] = []
     page = None
     for block in blocks:
@@ -47,15 +63,24 @@ def _take_lead_in(run: list[Passage], items: Items, budget: Budget, limit: int) 
     lines: list[Passage] = []
     while run and len(lines) < _MOST_LEAD_IN_LINES:
         line = run[-1]
-        item = items.get(line.spans[0].self_ref)
-        in_picture = item.parent is not None and isinstance(items.get(item.parent.cref), PictureItem)
         ends_prose = len(run) > 1 and line.text.endswith((".", "。"))
-        if in_picture or ends_prose or getattr(item, "label", None) not in _LEAD_IN_LABELS:
-            break
-        if budget.size([line, *lines]) > limit:
+        if ends_prose or not _may_join_table(line, items) or budget.size([line, *lines]) > limit:
             break
         lines.insert(0, run.pop())
     return lines
+
+
+def _trails(table: TableView, run: list[Passage], items: Items, budget: Budget, limit: int) -> bool:
+    """One short line right under the table, which would otherwise be a chunk of little but headings."""
+    line = run[0]
+    on_page = set(items.pages(line)) <= {table.rows[-1].page_no}
+    return len(run) == 1 and on_page and _may_join_table(line, items) and budget.size(run) <= limit
+
+
+def _may_join_table(line: Passage, items: Items) -> bool:
+    item = items.get(line.spans[0].self_ref)
+    in_picture = item.parent is not None and isinstance(items.get(item.parent.cref), PictureItem)
+    return not in_picture and getattr(item, "label", None) in _LINE_LABELS
 
 
 def _cut_near_page_breaks(passage: Passage, items: Items, budget: Budget, room: int) -> list[Passage]:
