@@ -28,6 +28,7 @@ class Verdict(msgspec.Struct, frozen=True):
     form: Form | None
     least_cosines: dict[str, float]
     failure: str | None = None
+    file_size: int = 0
 
 
 def converted_model(spec: ModelSpec, notify: Callable[[str], None]) -> tuple[Path, Verdict]:
@@ -42,12 +43,13 @@ def converted_model(spec: ModelSpec, notify: Callable[[str], None]) -> tuple[Pat
 
 
 def _saved_verdict(folder: Path) -> Verdict | None:
-    """None unless the conversion is whole: a cache cleaner may have taken any of its files."""
+    """None unless the conversion is whole: a cleaner may have taken a file, or a copy cut one short."""
     try:
         verdict = msgspec.json.decode((folder / VERDICT_FILE).read_bytes(), type=Verdict)
+        whole = verdict.form is None or (folder / verdict.form.file_name).stat().st_size == verdict.file_size
     except (FileNotFoundError, msgspec.DecodeError):
         return None
-    return verdict if verdict.form is None or (folder / verdict.form.file_name).exists() else None
+    return verdict if whole else None
 
 
 def _convert(spec: ModelSpec, folder: Path) -> Verdict:

@@ -50,7 +50,7 @@ def convert(spec: ModelSpec, folder: Path) -> Verdict:
         else:
             cosines[form.name] = float(np.nan_to_num((vectors * expected).sum(axis=1)).min())
         if cosines[form.name] >= LEAST_COSINE:
-            return Verdict(form, cosines)
+            return Verdict(form, cosines, file_size=(folder / form.file_name).stat().st_size)
     return Verdict(None, cosines, f"no form reached a cosine of {LEAST_COSINE}")
 
 

@@ -20,9 +20,10 @@ class Form(Struct, frozen=True):
         return {"INFERENCE_PRECISION_HINT": self.precision, "DYNAMIC_QUANTIZATION_GROUP_SIZE": self.group_size}
 
 
+# Groups of 128 are a little faster and pass the check, but fall below its floor on some real texts.
 FORMS = (
-    Form("int8-bfloat16", int8_weights=True, precision="bf16", group_size=128),
-    Form("int8", int8_weights=True, precision="f32", group_size=128),
+    Form("int8-bfloat16", int8_weights=True, precision="bf16", group_size=64),
+    Form("int8", int8_weights=True, precision="f32", group_size=64),
     Form("int8-fine", int8_weights=True, precision="f32", group_size=32),
     Form("bfloat16", int8_weights=False, precision="bf16", group_size=0),
     Form("float32", int8_weights=False, precision="f32", group_size=0),

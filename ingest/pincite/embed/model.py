@@ -89,7 +89,7 @@ def _prompts(name: str, folder: Path) -> tuple[str, str]:
     default = prompts.get(config.get("default_prompt_name")) or ""
     query = prompts.get("query") or default
     document = prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or default
-    origin = read_config(input_module_folder(folder) / "config.json").get("_name_or_path", "")
-    if not (query or document) and _E5_NAME.search(f"{name} {origin}"):
+    origin = read_config(input_module_folder(folder) / "config.json").get("_name_or_path") or ""
+    if not (query or document) and any(_E5_NAME.search(Path(known).name) for known in (name, origin)):
         return _E5_PROMPTS
     return query, document
