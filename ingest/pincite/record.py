@@ -26,6 +26,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     """A part of one item. Ranges count from 0 and leave out their end; an absent range means all of it.
 
     `chars` indexes the item's `text` (its `orig` where `text` is empty), or the cell that `rows` and `columns` name.
+    `rows` counts a table's or a chart's rows, or the cells of a form.
     """
 
     self_ref: str

@@ -41,12 +41,14 @@ def test_document_text_cannot_command_the_terminal(store, tmp_path):
 
 
 def test_no_process_of_a_pdf_ingest_imports_torch(sample_store, tmp_path, monkeypatch):
-    """`sample_store` has converted the model. A `torch` that comes first on the path notes any import."""
-    (tmp_path / "trap").mkdir()
-    (tmp_path / "trap" / "torch.py").write_text(f"open({str(tmp_path / 'imported')!r}, 'w')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "trap"))
+    """`sample_store` has converted the model. Every Python process runs `sitecustomize`, which notes its imports."""
+    log = tmp_path / "imports"
+    hook = f"lambda event, facts: event == 'import' and print(facts[0], file=open({str(log)!r}, 'a'))"
+    (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.addaudithook({hook})")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     pincite("ingest", SAMPLE, "--model", MODEL, "--store", tmp_path / "store")
-    assert not (tmp_path / "imported").exists()
+    imported = {name.partition(".")[0] for name in log.read_text().split()}
+    assert {"liteparse", "openvino"} <= imported and "torch" not in imported
 
 
 def test_a_plain_cite_loads_no_model_chroma_or_docling(sample_store):

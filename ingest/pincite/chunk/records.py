@@ -1,9 +1,7 @@
 """A document's chunks as records."""
 
-import hashlib
 from functools import cache
 
-import msgspec
 from docling_core.types.doc import ContentLayer
 
 from pincite.chunk.budget import Tokenizer
@@ -11,23 +9,8 @@ from pincite.chunk.chunker import CitedChunk, CitingChunker
 from pincite.chunk.items import Items
 from pincite.chunk.regions import RegionFinder
 from pincite.reading import Reading
-from pincite.record import ItemProvenance, Record
+from pincite.record import ItemProvenance, Record, chunk_id_of
 from pincite.settings import ChunkSettings
-
-_IDENTIFYING_FIELDS = (
-    "document_id",
-    "source_version",
-    "chunk_text",
-    "embedding_text",
-    "doc_item_refs",
-    "spans",
-    "context_spans",
-    "item_provenance",
-    "regions",
-    "context_regions",
-    "serialization_settings",
-    "tokenizer_revision",
-)
 
 
 def make_records(
@@ -76,7 +59,7 @@ def make_records(
             review_status="needs_review" if findings else "not_checked",
             findings=findings,
         )
-        record.chunk_id = _chunk_id(record)
+        record.chunk_id = chunk_id_of(record)
         return record
 
     records = map(to_record, CitingChunker.from_settings(tokenizer, settings).chunk(reading.document))
@@ -87,8 +70,3 @@ def make_records(
 def _findings(chunk: CitedChunk) -> list[str]:
     hidden = any(item.content_layer == ContentLayer.INVISIBLE for item in chunk.meta.doc_items)
     return [*chunk.findings, "hidden_content"] if hidden else chunk.findings
-
-
-def _chunk_id(record: Record) -> str:
-    shown = msgspec.json.encode([getattr(record, name) for name in _IDENTIFYING_FIELDS], order="deterministic")
-    return hashlib.sha256(shown).hexdigest()[:32]
