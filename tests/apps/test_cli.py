@@ -48,7 +48,7 @@ def test_no_process_of_a_pdf_ingest_imports_torch(sample_store, tmp_path, monkey
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     pincite("ingest", SAMPLE, "--model", MODEL, "--store", tmp_path / "store")
     imported = {name.partition(".")[0] for name in log.read_text().split()}
-    assert {"liteparse", "openvino"} <= imported and "torch" not in imported
+    assert {"docling_core", "openvino"} <= imported and "torch" not in imported
 
 
 def test_a_plain_cite_loads_no_model_chroma_or_docling(sample_store):
