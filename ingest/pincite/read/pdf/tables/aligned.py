@@ -8,7 +8,7 @@ from pincite.read.pdf.tables.columns import Column, column_edges, cut_at_gaps, f
 from pincite.read.pdf.tables.header import count_header_lines, header_cells
 from pincite.read.pdf.tables.lattice import positions
 from pincite.read.pdf.tables.phrases import Line, words_to_rows
-from pincite.read.pdf.tables.rows import lines_to_rows
+from pincite.read.pdf.tables.rows import is_divided, lines_to_rows
 from pincite.read.pdf.tables.ruling import Ruling
 
 
@@ -22,8 +22,9 @@ def lines_to_table(lines: list[Line], ruling: Ruling) -> Table | None:
     cells = header_cells(lines[:count], columns, ruling)
     header_rows = max((cell.row + cell.row_span for cell in cells), default=0)
     rows = lines_to_rows(lines[count:], columns, ruling)
-    for number, row in enumerate(rows, header_rows):
-        cells += _row_cells(row, number, columns)
+    body = [_row_cells(row, number, columns) for number, row in enumerate(rows, header_rows)]
+    _span_centred_labels(body, rows, columns, ruling)
+    cells += (cell for row in body for cell in row)
     for cell in cells:
         cell.lines = words_to_rows(word for line in cell.lines for word in line)
     box = union(word.box for line in lines for word in line.words)
@@ -50,6 +51,20 @@ def _row_cells(lines: list[Line], row: int, columns: list[Column]) -> list[Cell]
     return cells
 
 
+def _span_centred_labels(body: list[list[Cell]], rows: list[list[Line]], columns: list[Column], ruling: Ruling) -> None:
+    """The only label between two rules, set half way down, names every row between them."""
+    cuts = [n for n in range(1, len(rows)) if is_divided(rows[n - 1][-1], rows[n][0], columns, ruling)]
+    for start, end in pairwise([0, *cuts, len(rows)]) if cuts else ():
+        labels = [row[0] for row in body[start:end] if row[0].column == 0]
+        if end - start < 2 or len(labels) != 1 or labels[0].column_span > 1 or len(body[start]) < 2:
+            continue
+        label, first, last = labels[0], rows[start][0], rows[end - 1][-1]
+        _, top, _, bottom = union(word.box for line in label.lines for word in line)
+        is_centred = abs(top + bottom - first.top - last.bottom) < (1.5 if end - start > 2 else 0.5) * first.size
+        if is_centred and len(body[label.row - body[0][-1].row]) > 1:
+            label.row, label.row_span = body[start][-1].row, end - start
+
+
 def _fill_grid(table: Table, xs: list[float]) -> None:
     """Adds the empty cells, and gives each cell the box of its place in the grid."""
     ys = _row_edges(table)
@@ -65,9 +80,9 @@ def _fill_grid(table: Table, xs: list[float]) -> None:
 def _row_edges(table: Table) -> list[float]:
     tops, bottoms = [table.box[3]] * table.rows, [table.box[1]] * table.rows
     for cell in table.cells:
-        last = cell.row + cell.row_span - 1
-        tops[cell.row] = min(tops[cell.row], cell.lines[0][0].top)
-        bottoms[last] = max(bottoms[last], cell.lines[-1][0].bottom)
+        if cell.row_span == 1:
+            tops[cell.row] = min(tops[cell.row], cell.lines[0][0].top)
+            bottoms[cell.row] = max(bottoms[cell.row], cell.lines[-1][0].bottom)
     edges = [table.box[1]]
     for (_, bottom), (top, _) in pairwise(zip(tops, bottoms, strict=True)):
         edges.append(max(edges[-1], (bottom + top) / 2))

@@ -21,16 +21,14 @@ def is_chart(table: Table, page: Page) -> bool:
     row_height = (table.box[3] - table.box[1]) / table.rows
     if any(min(right - left, bottom - top) > 1.5 * row_height for left, top, right, bottom in inside):
         return sparse or sum(cell_phrase(cell).is_value for cell in filled) < 0.2 * len(filled)
-    if sparse and (
-        _has_axis(table) or len(inside) > 2 * len(table.cells) or (inside and _is_captioned_figure(table.box, page))
-    ):
+    if sparse and (_has_axis(table) or len(inside) > 2 * len(table.cells) or _is_captioned_figure(table.box, page)):
         return True
-    return _has_bars(table.box, page, size) and (sparse or table.rows < 3)
+    return (sparse or table.rows < 3) and _has_bars(table.box, page, size)
 
 
 def _is_captioned_figure(box: Box, page: Page) -> bool:
     left, top, right, bottom = box
-    return any(
+    return any(area(intersection(drawing, box)) > 0 for drawing in page.drawings) and any(
         word.text in FIGURE_WORDS
         and top - 5 * word.size < word.top < bottom + 5 * word.size
         and left - 5 * word.size < word.left < right
@@ -52,11 +50,12 @@ def _has_axis(table: Table) -> bool:
 
 
 def _has_bars(box: Box, page: Page, size: float) -> bool:
-    """Fills that start from one base line and reach to different lengths, as shaded cells never do."""
-    ends: dict[tuple[bool, int, int], set[int]] = {}
+    """Fills of one thickness that start from one base line and nearly all end apart, as shaded cells do not."""
+    ends: dict[tuple[str, int, int], list[int]] = {}
     for fill in page.fills:
         left, top, right, bottom = fill.box
-        if fill.colour != WHITE and area(intersection(fill.box, box)) > 0:
-            ends.setdefault((True, round(bottom), round(right - left)), set()).add(round(top / size))
-            ends.setdefault((False, round(left), round(bottom - top)), set()).add(round(right / size))
-    return any(len(lengths) > (2 if upright else 3) for (upright, _, _), lengths in ends.items())
+        if top < box[3] and bottom > box[1] and left < box[2] and right > box[0] and fill.colour != WHITE:
+            ends.setdefault(("upright", round(bottom), round(right - left)), []).append(round(top / size))
+            ends.setdefault(("lying", round(left), round(bottom - top)), []).append(round(right / size))
+    fills = sum(map(len, ends.values())) / 2
+    return any(len(set(bars)) > max(2, 0.5 * len(bars), 0.05 * fills) for bars in ends.values())

@@ -1,12 +1,12 @@
 """Finds a table's columns, from the phrases that stand above each other and the white space that few lines cross."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
 
 from msgspec import Struct
 
-from pincite.read.pdf.tables.phrases import NUMBER_GAP, Line, Phrase, words_to_phrase
+from pincite.read.pdf.tables.phrases import NUMBER_GAP, OPENERS, Line, Phrase, words_to_phrase
 
 
 class Column(Struct):
@@ -23,12 +23,13 @@ def find_columns(lines: list[Line]) -> list[Column]:
         if len(line.phrases) < 2:
             break
         for phrase in line.phrases:
-            start, end = overlapped(columns, phrase.left, phrase.right)
+            start, end = _touched(columns, phrase)
+            left = max(phrase.left, columns[start - 1].right) if start else phrase.left
             if start == end:
-                columns.insert(start, Column(phrase.left, phrase.right, {index}))
+                columns.insert(start, Column(left, phrase.right, {index}))
             elif end - start == 1:
                 column = columns[start]
-                column.left, column.right = min(column.left, phrase.left), max(column.right, phrase.right)
+                column.left, column.right = min(column.left, left), max(column.right, phrase.right)
                 column.lines.add(index)
     return _without_false_gaps(columns, lines)
 
@@ -39,9 +40,17 @@ def overlapped(columns: list[Column], left: float, right: float) -> tuple[int, i
     return start, max(start, bisect_left(columns, right, key=lambda column: column.left))
 
 
+def _touched(columns: list[Column], phrase: Phrase) -> tuple[int, int]:
+    """A currency sign may stand so far left that it lies under the column before; its number then decides."""
+    start, end = overlapped(columns, phrase.left, phrase.right)
+    if end - start > 1 and len(phrase.words) > 1 and phrase.words[0].text in OPENERS:
+        return overlapped(columns, phrase.words[1].left, phrase.right)
+    return start, end
+
+
 def place(columns: list[Column], phrase: Phrase) -> tuple[int, int]:
     """The range of columns that a phrase belongs to: those it touches, or else the nearest."""
-    start, end = overlapped(columns, phrase.left, phrase.right)
+    start, end = _touched(columns, phrase)
     if start < end:
         return start, end
     if start == len(columns) or (start and phrase.left - columns[start - 1].right < columns[start].left - phrase.right):
@@ -51,26 +60,29 @@ def place(columns: list[Column], phrase: Phrase) -> tuple[int, int]:
 
 def cut_at_gaps(line: Line, columns: list[Column]) -> Line:
     """Cuts the phrases that ran together because their columns stand close."""
-    phrases = []
-    for phrase in line.phrases:
-        start, end = overlapped(columns, phrase.left, phrase.right)
-        if end - start < 2:
-            phrases.append(phrase)
-            continue
-        runs = [[phrase.words[0]]]
-        space = median_low([b.left - a.right for a, b in pairwise(phrase.words)] or [0.0])
-        for before, word in pairwise(phrase.words):
-            gap = word.left - before.right
-            wide = gap > min(NUMBER_GAP * word.size, max(1.5 * space, 0.35 * word.size))
-            is_value = (
-                words_to_phrase([word]).is_amount and words_to_phrase([before]).is_amount and before.text[-1] != ","
-            )
-            ends = place(columns, words_to_phrase([before]))[1]
-            if (wide or is_value) and ends <= place(columns, words_to_phrase([word]))[0]:
-                runs.append([])
-            runs[-1].append(word)
-        phrases += map(words_to_phrase, runs)
-    return Line(phrases, line.top, line.bottom, line.size)
+    return Line([part for phrase in line.phrases for part in _cut(phrase, columns)], line.top, line.bottom, line.size)
+
+
+def _cut(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
+    """One part a column, where the parts are set apart, are all amounts or each line up with their column."""
+    start, end = _touched(columns, phrase)
+    if end - start < 2:
+        return [phrase]
+    runs = groupby(phrase.words, key=lambda word: _nearest(columns[start:end], (word.left + word.right) / 2))
+    parts = [(column, words_to_phrase(list(words))) for column, words in runs]
+    if len(parts) < 2 or any(len(range(*place(columns, part))) > 1 for _, part in parts):
+        return [phrase]
+    size = phrase.words[0].size
+    space = median_low(b.left - a.right for a, b in pairwise(phrase.words))
+    wide = min(NUMBER_GAP * size, max(1.5 * space, 0.35 * size))
+    apart = all(b.left - a.right > wide for (_, a), (_, b) in pairwise(parts))
+    amounts = all(part.is_amount for column, part in parts if column is not columns[0])
+    lined_up = all(abs(part.right - column.right) < 0.3 * size for column, part in parts)
+    return [part for _, part in parts] if apart or amounts or lined_up else [phrase]
+
+
+def _nearest(columns: list[Column], x: float) -> Column:
+    return min(columns, key=lambda column: max(column.left - x, x - column.right))
 
 
 def column_edges(columns: list[Column], left: float, right: float) -> list[float]:
@@ -78,11 +90,11 @@ def column_edges(columns: list[Column], left: float, right: float) -> list[float
 
 
 def _without_false_gaps(columns: list[Column], lines: list[Line]) -> list[Column]:
-    """Joins neighbours that no line fills both of, or that far more lines run across than keep apart. Narrow gaps go first."""
+    """Closes the gaps, narrowest first, that no line has text on both sides of or that most lines run across."""
     crossings = [0] * len(columns)
     for line in lines:
         for phrase in line.phrases if len(line.phrases) > 1 else ():
-            start, end = overlapped(columns, phrase.left, phrase.right)
+            start, end = _touched(columns, phrase)
             for index in range(start + 1, end):
                 crossings[index] += 1
     gaps = sorted((b.left - a.right, b.left, crossings[index]) for index, (a, b) in enumerate(pairwise(columns), 1))

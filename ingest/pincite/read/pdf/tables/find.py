@@ -11,19 +11,22 @@ from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
 from pincite.read.pdf.tables.tidy import count_header_rows, filled_rows, find_group_rows, trimmed
 
+# Graph paper is given up before its cells are built.
+MOST_PLACES_A_WORD = 50
+
 
 def find_tables(page: Page) -> list[Table]:
     """Top to bottom. Cells hold the page's own Word objects, each at most once."""
     ruling = page_to_ruling(page)
     words = page.words
     closed: list[Table] = []
-    open_sided: list[Table] = []
+    doubtful: list[Table] = []
     for lattice in find_lattices(ruling):
         if table := _drawn_table(lattice, words, page, ruling):
-            (open_sided if lattice.is_open else closed).append(table)
+            (doubtful if lattice.is_open or not table.header_rows else closed).append(table)
             words = _without(words, [table])
     aligned = _aligned_tables(_without(page.words, closed), page, ruling)
-    whole = [table for table in open_sided if not any(_outgrows(other, table) for other in aligned)]
+    whole = [table for table in doubtful if not any(_outgrows(other, table) for other in aligned)]
     if whole:
         aligned = _aligned_tables(_without(page.words, closed + whole), page, ruling)
     tables = closed + whole + aligned
@@ -49,7 +52,7 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
     lattice = with_names_above(lattice, words)
     left, top, right, bottom = lattice.box
     inside = [w for w in words if 2 * top < w.top + w.bottom < 2 * bottom and 2 * left < w.left + w.right < 2 * right]
-    if len(inside) < 3:
+    if len(inside) < max(3, lattice.places / MOST_PLACES_A_WORD):
         return None
     grid = lattice_to_table(lattice, inside)
     table = trimmed(grid)

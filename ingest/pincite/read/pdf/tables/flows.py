@@ -6,7 +6,6 @@ from pincite.read.pdf.page import Rule
 from pincite.read.pdf.tables.phrases import PHRASE_GAP, Line, Phrase, words_to_lines
 from pincite.read.pdf.tables.ruling import between
 
-PROSE_WORDS = 4
 PROSE_LINES = 6
 # A page column takes this share of the text's width: from a third less its gutter to a main column beside a sidebar.
 NARROWEST, WIDEST = 0.27, 0.68
@@ -38,7 +37,7 @@ def _gutters(lines: list[Line]) -> list[tuple[float, set[int]]]:
     stacks: dict[int, list[tuple[Line, Phrase]]] = {}
     for line in lines:
         for phrase in line.phrases:
-            if len(phrase.words) >= PROSE_WORDS and NARROWEST < (phrase.right - phrase.left) / (right - left) < WIDEST:
+            if phrase.is_long and NARROWEST < (phrase.right - phrase.left) / (right - left) < WIDEST:
                 stacks.setdefault(round(phrase.left / 2), []).append((line, phrase))
     running = [found for stack in stacks.values() if (found := _running_text(stack))]
     gutters = []
@@ -103,11 +102,7 @@ def _beside_prose(zone: list[Line], gutter: float, prose: set[int]) -> tuple[int
         return 0, 0
 
     def belongs(line: Line, gap: float) -> bool:
-        is_text = (
-            any(len(p.words) > PROSE_WORDS + 1 for p in line.phrases)
-            and len(line.phrases) < 5
-            and not line.phrases[-1].is_value
-        )
+        is_text = any(p.is_long for p in line.phrases) and len(line.phrases) < 5 and not line.phrases[-1].is_value
         return is_text or gap < 1.5 * line.size or not line.left < gutter < line.right
 
     start, end = inside[0], inside[-1] + 1

@@ -2,8 +2,8 @@
 
 from pincite.read.pdf.page import Cell
 from pincite.read.pdf.tables.columns import Column, place
-from pincite.read.pdf.tables.phrases import Line
-from pincite.read.pdf.tables.regions import has_values
+from pincite.read.pdf.tables.phrases import MARK_SIZE, Line
+from pincite.read.pdf.tables.regions import has_values, is_units
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 from pincite.read.pdf.tables.spans import name_spans
 
@@ -16,15 +16,15 @@ def count_header_lines(lines: list[Line], columns: list[Column], ruling: Ruling)
     ruled = next((count for count in reach if _closes(lines, count, columns, ruling)), 0)
     if first_values > MOST_HEADER_LINES or first_values == len(lines):
         count = ruled or 1 + (len(lines) > 2 and len(lines[0].phrases) == 1)
-    elif ruled == first_values + 1 and _names_by_number(lines, first_values):
-        count = ruled
-    elif 0 < ruled < first_values and not any(_is_names(line) for line in lines[ruled:first_values]):
+    elif (ruled > first_values and _names_by_number(lines, first_values, ruled, columns)) or (
+        0 < ruled < first_values and not any(_is_names(line) for line in lines[ruled:first_values])
+    ):
         count = ruled
     else:
         count = first_values
     while count and _is_group_label(lines, count - 1, columns, count == ruled):
         count -= 1
-    return count
+    return count + (0 < count < len(lines) - 1 and is_units(lines[count]))
 
 
 def header_cells(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[Cell]:
@@ -54,18 +54,27 @@ def _extent(cells: list[Cell]) -> tuple[int, int] | None:
 def _is_data(line: Line, columns: list[Column]) -> bool:
     """Has a label and an amount, or mostly amounts."""
     labelled = place(columns, line.phrases[0])[0] == 0
-    amounts = sum(phrase.is_amount for phrase in line.phrases[labelled:])
-    mostly = 2 * amounts >= len(line.phrases) - labelled
-    return amounts > 0 and (mostly or (labelled and not line.phrases[-1].words[0].bold))
-
-
-def _names_by_number(lines: list[Line], index: int) -> bool:
-    """Whether a line of numbers above a rule names the columns: it has no label, or is set apart from the next."""
-    line, below = lines[index], lines[index + 1]
-    bold = all(phrase.words[0].bold for phrase in line.phrases) and not below.phrases[-1].words[0].bold
-    return (
-        bold or line.left > below.phrases[0].right or (index > 0 and len(lines[index - 1].phrases) < len(line.phrases))
+    amounts = sum(
+        phrase.is_amount and phrase.words[0].size > MARK_SIZE * line.size for phrase in line.phrases[labelled:]
     )
+    mostly = 2 * amounts >= len(line.phrases) - labelled
+    return amounts > (len(line.phrases) == 1 and len(columns) > 2) and (
+        mostly or (labelled and not line.phrases[-1].words[0].bold)
+    )
+
+
+def _names_by_number(lines: list[Line], index: int, ruled: int, columns: list[Column]) -> bool:
+    """Whether numbers above the first rule name the columns: they have no label, or are set unlike the body."""
+    line, below = lines[index], lines[ruled]
+    if place(columns, line.phrases[0])[0] > 0 and place(columns, below.phrases[0])[0] == 0:
+        return ruled - index < 4
+    bold = all(phrase.words[0].bold for phrase in line.phrases) and not below.phrases[-1].words[0].bold
+    under_name = (
+        index > 0
+        and len(lines[index - 1].phrases) < len(line.phrases) - 1
+        and lines[index - 1].left > line.phrases[0].right
+    )
+    return ruled == index + 1 and (bold or under_name)
 
 
 def _is_names(line: Line) -> bool:

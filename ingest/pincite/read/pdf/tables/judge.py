@@ -2,21 +2,21 @@
 
 import re
 from itertools import pairwise
-from statistics import median
 
 from pincite.read.pdf.page import Cell, Page, Table
 from pincite.read.pdf.tables.charts import is_chart
-from pincite.read.pdf.tables.phrases import LEADER
+from pincite.read.pdf.tables.phrases import LEADER, words_to_phrase
 from pincite.read.pdf.tables.regions import MARKER
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 from pincite.read.pdf.tables.tidy import cell_phrase, filled_rows
 
 Rows = list[list[Cell]]
 
+PARAGRAPH_WORDS = 60
 MATH_SIGNS = frozenset("=∑∫∂√∈⊂⊆→⇒⇔∀∃{}∏≡≈")
 EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
 PAGE_NUMBER = re.compile(r"\.*(?:(\d{1,3})|[ivx]{1,5})")
-FIXED_PITCH = re.compile(r"(?i)mono|courier|consol|cmtt|sftt|menlo")
+FIXED_PITCH = re.compile(r"(?i)mono|code|courier|consol|cmtt|sftt|menlo")
 
 
 def is_drawn_table(table: Table, drawn_cells: int, page: Page) -> bool:
@@ -41,19 +41,27 @@ def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
     rules = _count_rules(table, ruling, cells[0].lines[0][0].size)
     if len(cells) < (0.3 if rules > 1 else 0.5) * len(rows) * table.columns:
         return False
-    if _is_contents(rows) or is_chart(table, page) or _runs_on(table):
+    valued = sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows)
+    if _is_contents(rows) or is_chart(table, page) or (valued < 3 and (_runs_on(table) or _is_list(table, rows))):
         return False
-    if 2 * sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows) >= len(
-        rows
-    ) and not _is_numbered_formula(rows):
-        return (len(rows) > 2 or rules > 0 or table.columns > 2) and (rules > 1 or not _is_formula(cells))
-    if table.columns == 2 and sum(bool(MARKER.fullmatch(cell_phrase(row[0]).text)) for row in rows) > 0.6 * len(rows):
-        return False
+    if 2 * valued >= len(rows) and not _is_numbered_formula(rows):
+        if len(rows) == 2 and not rules and (table.columns == 2 or _is_prose(rows)):
+            return False
+        return rules > 1 or not _is_formula(cells)
     if rules > 1:
         return not _is_prose(rows) or (len(rows) > 2 and not _is_prose(rows[:1]))
     if _is_prose(rows) or _is_formula(cells) or _is_numbered_formula(rows) or _is_code(cells) or _is_addresses(rows):
         return False
-    return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :])
+    has_paragraphs = any(sum(map(len, cell.lines)) > PARAGRAPH_WORDS for cell in table.cells)
+    return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :]) and not has_paragraphs
+
+
+def _is_list(table: Table, rows: Rows) -> bool:
+    """Bullets, letters or numbers beside one column, as in a list, footnotes or numbered lines of code."""
+    labels = [row[0].lines[0][0].text for row in rows if len(row[0].lines[0]) == 1]
+    marked = sum(bool(MARKER.fullmatch(label)) for label in labels)
+    numbered = len(labels) == len(rows) and all(label.isdecimal() and len(label) < 4 for label in labels)
+    return table.columns == 2 and (marked > 0.6 * len(rows) or numbered)
 
 
 def _count_rules(table: Table, ruling: Ruling, size: float) -> int:
@@ -117,11 +125,13 @@ def _is_contents(rows: Rows) -> bool:
 
 def _is_prose(rows: Rows) -> bool:
     """No column is one of short entries."""
-    lengths: dict[int, list[int]] = {}
+    columns: dict[int, list[bool]] = {}
     for row in rows:
         for cell in row:
-            lengths.setdefault(cell.column, []).append(max(map(len, cell.lines)))
-    return all(median(column) > 3 for column in lengths.values() if 2 * len(column) >= len(rows))
+            columns.setdefault(cell.column, []).append(
+                any(len(line) > 4 or words_to_phrase(line).is_long for line in cell.lines)
+            )
+    return all(2 * sum(long) >= len(long) for long in columns.values() if 2 * len(long) >= len(rows))
 
 
 def _runs_on(table: Table) -> bool:

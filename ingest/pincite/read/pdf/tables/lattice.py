@@ -17,6 +17,10 @@ class Lattice(Struct):
     box: Box
 
     @property
+    def places(self) -> int:
+        return len({rule.at for rule in self.horizontal}) * len({rule.at for rule in self.vertical})
+
+    @property
     def is_open(self) -> bool:
         """Has no wall on its left, so its walls may be no more than the spacer cells of a shaded table."""
         return self.vertical[0].at - self.box[0] > DOUBLE_RULE
@@ -47,7 +51,8 @@ def find_lattices(ruling: Ruling) -> list[Lattice]:
         vertical = [rule for rule in group if id(rule) in walls]
         if horizontal and vertical and len(group) > 2:
             box = _extent(horizontal, vertical)
-            if max(wall.end - wall.start for wall in vertical) > 0.5 * (box[3] - box[1]):
+            is_walled = max(wall.end - wall.start for wall in vertical) > 0.5 * (box[3] - box[1])
+            if is_walled and len(_edges(vertical, box[0], box[2])) > 2:
                 lattices.append(Lattice(horizontal, vertical, box))
     return sorted(lattices, key=lambda found: (found.box[2] - found.box[0]) * (found.box[3] - found.box[1]))
 
@@ -68,7 +73,7 @@ def lattice_to_table(lattice: Lattice, words: list[Word]) -> Table:
 
 
 def hides_structure(table: Table) -> bool:
-    """Whether values stand stacked or side by side inside the drawn cells: then the rules show only part of the grid."""
+    """Whether values stand stacked or side by side in the drawn cells, so that rules show only part of the grid."""
     stacked: dict[int, list[int]] = {}
     crowded = values = 0
     for cell in table.cells:

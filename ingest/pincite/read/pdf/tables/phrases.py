@@ -14,7 +14,10 @@ NUMBER_GAP = 0.45
 STRETCHED_SPACE = 1.4
 SIGN_REACH = 2.0
 MARKER_REACH = 3.5
+PROSE_WIDTH = 11
 BASELINE_DRIFT = 0.47
+# A footnote mark is smaller than this share of its word.
+MARK_SIZE = 0.8
 
 CURRENCY = "$€£¥₹₫₩"
 OPENERS = frozenset([*CURRENCY, *(sign + "(" for sign in CURRENCY), "(", "US$"])
@@ -36,6 +39,7 @@ class Phrase(Struct, gc=False):
     left: float
     right: float
     text: str
+    """Without trailing leaders and footnote marks."""
 
     @property
     def is_value(self) -> bool:
@@ -46,6 +50,11 @@ class Phrase(Struct, gc=False):
     def is_amount(self) -> bool:
         """A value that could not be a column's name, as a range such as 30-59 or 90+ could."""
         return self.is_value and RANGE.fullmatch(self.text) is None
+
+    @property
+    def is_long(self) -> bool:
+        """As long as a line of prose. Measured in ems, since some scripts put no spaces between words."""
+        return self.right - self.left > PROSE_WIDTH * self.words[0].size
 
     @property
     def centre(self) -> float:
@@ -92,7 +101,19 @@ def words_to_rows(words: Iterable[Word]) -> list[list[Word]]:
         else:
             rows.append([word])
             middle, size = own, word.size
-    return [sorted(row, key=lambda word: word.left) for row in rows]
+    for row, below in pairwise(rows):
+        if row[-1].bottom > below[0].top + 1:
+            _lower_marks(row, below)
+    return [sorted(row, key=lambda word: word.left) for row in rows if row]
+
+
+def _lower_marks(row: list[Word], below: list[Word]) -> None:
+    """Moves raised marks down to the word they follow, where lines stand so close that they fell into the one above."""
+    size = max(word.size for word in below)
+    for mark in [word for word in row if word.size < MARK_SIZE * size]:
+        if any(abs(mark.left - word.right) < 0.2 * size and mark.bottom > word.top + 0.25 * size for word in below):
+            row.remove(mark)
+            below.insert(0, mark)
 
 
 def words_to_cell_lines(words: list[Word]) -> list[list[Word]]:
@@ -113,7 +134,10 @@ def words_to_phrase(words: list[Word]) -> Phrase:
     end = len(words)
     while end > 1 and LEADER.fullmatch(words[end - 1].text):
         end -= 1
-    return Phrase(words, words[0].left, words[end - 1].right, " ".join([word.text for word in words[:end]]))
+    right = words[end - 1].right
+    while end > 1 and words[end - 1].size < MARK_SIZE * words[0].size:
+        end -= 1
+    return Phrase(words, words[0].left, right, " ".join([word.text for word in words[:end]]))
 
 
 def phrases_to_line(phrases: list[Phrase]) -> Line:
@@ -147,6 +171,8 @@ def _parts(before: Word, word: Word, before_is_alone: bool) -> bool:
         return not before.text.rstrip(".") or before.text.endswith("....") or gap > NUMBER_GAP
     if gap <= NUMBER_GAP:
         return False
+    if word.size < MARK_SIZE * before.size and word.bottom < before.bottom - 0.2 * before.size:
+        return gap > SIGN_REACH
     if before.text in OPENERS and VALUE.fullmatch(word.text) and word.text[0] not in CURRENCY:
         return False
     if word.text in CLOSERS and VALUE.fullmatch(before.text):

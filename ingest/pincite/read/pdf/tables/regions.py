@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from pincite.read.pdf.tables.columns import Column, find_columns, overlapped
-from pincite.read.pdf.tables.phrases import STRETCHED_SPACE, YEAR, Line
+from pincite.read.pdf.tables.phrases import PROSE_WIDTH, STRETCHED_SPACE, YEAR, Line
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 
 # In ems of white space between two lines.
@@ -13,7 +13,9 @@ WIDEST_HEADER_GAP = 1.3
 WRAP_GAP = 0.55
 MOST_LONE_LINES = 7
 
-CAPTION = re.compile(r"(?i)(?:table|tab\.|tabela|tabelle|tableau|tabla|bảng|figure|fig\.|exhibit|表)\s*[A-Z]?[-.]?\d")
+CAPTION = re.compile(
+    r"(?i)(?:table|tab\.|tabela|tabelle|tableau|tabla|bảng|figure|fig\.|exhibit|表)\s*[A-Z]?[-.]?(?:\d|(?-i:[IVX]+)\b)"
+)
 NOTE = re.compile(r"(?i)(?:sources?|notes?)\s*:")
 UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions|unaudited)\b.*\)")
 SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
@@ -31,7 +33,7 @@ def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
                 start -= 1
             while end < ceiling and _trails(flow[end], flow[end - 1], columns, ruling):
                 end += 1
-            if len(flow[start].phrases) == 1 and UNITS.fullmatch(flow[start].phrases[0].text):
+            if is_units(flow[start]):
                 start += 1
             regions.append(flow[start:end])
             floor = end
@@ -40,6 +42,10 @@ def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
 
 def has_values(line: Line) -> bool:
     return any(phrase.is_amount for phrase in line.phrases[1:])
+
+
+def is_units(line: Line) -> bool:
+    return len(line.phrases) == 1 and UNITS.fullmatch(line.phrases[0].text) is not None
 
 
 def is_outside(line: Line) -> bool:
@@ -55,12 +61,22 @@ def _is_row(line: Line) -> bool:
     first, second, *rest = line.phrases
     gap = (second.left - first.right) / (line.size or 1)
     if not rest and not second.is_value:
-        if gap < 4 and len(second.words) > 3 and MARKER.fullmatch(first.text):
+        if gap < 4 and (len(second.words) > 3 or second.is_long) and MARKER.fullmatch(first.text):
             return False
         if gap < 2 and second.words[0].bold and SECTION_NUMBER.fullmatch(first.text):
             return False
     widest_gap = max(b.left - a.right for a, b in pairwise(line.phrases))
     return widest_gap > STRETCHED_SPACE * line.size or has_values(line) or max(len(p.words) for p in line.phrases) < 8
+
+
+def _is_stretched(line: Line, ruling: Ruling) -> bool:
+    """Justified prose: many words, or a few in lower case, with one same space between them all and no rule under."""
+    words = line.words
+    spelled = sum(word.text.islower() or (len(words) > 7 and word.text.isalpha()) for word in words)
+    if len(words) < 4 or spelled < 0.6 * len(words):
+        return False
+    gaps = [b.left - a.right for a, b in pairwise(words)]
+    return max(gaps) < 1.2 * min(gaps) and not between(ruling.horizontal, line.middle, line.bottom + line.size / 2)
 
 
 def _runs(flow: list[Line], ruling: Ruling) -> list[tuple[int, int]]:
@@ -69,7 +85,7 @@ def _runs(flow: list[Line], ruling: Ruling) -> list[tuple[int, int]]:
     fullest: Line | None = None
     values = 0
     for index, line in enumerate(flow):
-        if not _is_row(line):
+        if not _is_row(line) or _is_stretched(line, ruling):
             continue
         if fullest and _carries_on(flow[runs[-1][1] - 1 : index + 1], fullest, values, ruling):
             runs[-1] = runs[-1][0], index + 1
@@ -109,7 +125,11 @@ def _is_prose_across(line: Line, row: Line) -> bool:
     """Starts at the row's left and runs over most of it."""
     reach = max(row.phrases[1].centre, row.left + 0.7 * (row.right - row.left))
     starts_left = line.left < row.phrases[0].right
-    return starts_left and len(line.phrases[-1].words) > 5 and line.right > min(reach, row.phrases[-1].centre)
+    return (
+        starts_left
+        and line.right - line.left > PROSE_WIDTH * line.size
+        and line.right > min(reach, row.phrases[-1].centre)
+    )
 
 
 def _starts_header(line: Line, lone: list[Line], ruling: Ruling) -> bool:

@@ -23,7 +23,7 @@ def lines_to_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> l
     rows = [[lines[0]]]
     held = dict(placed[0])
     for index, (line, cells) in enumerate(zip(lines[1:], placed[1:], strict=True)):
-        if drawn[index] or _values_clash(held, cells):
+        if drawn[index] or _values_clash(held, cells) or _is_first_child(held, placed[index + 1 : index + 3]):
             continues = False
         elif gaps[index] < -0.3 * line.size:
             continues = True
@@ -73,6 +73,14 @@ def _values_clash(held: dict[int, Phrase], cells: dict[int, Phrase]) -> bool:
 
 def _is_group_label(held: dict[int, Phrase], cells: dict[int, Phrase]) -> bool:
     return list(held) == [0] and 0 in cells and (held[0].text.endswith(":") or _changes_font(held[0], cells[0]))
+
+
+def _is_first_child(held: dict[int, Phrase], following: list[dict[int, Phrase]]) -> bool:
+    """Under a lone label, an indented line starts a row when the line after it is indented too."""
+    labels = [cells[0] for cells in following if 0 in cells and len(cells) > 1]
+    if list(held) != [0] or len(labels) < 2 or _continues_sentence(held[0], labels[0]):
+        return False
+    return labels[0].left > held[0].left + 1 and labels[1].left > labels[0].left - 1
 
 
 def _changes_font(above: Phrase, below: Phrase) -> bool:

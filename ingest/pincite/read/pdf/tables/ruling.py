@@ -24,7 +24,8 @@ class Ruling(Struct):
 
 
 def page_to_ruling(page: Page) -> Ruling:
-    across, edges = list(page.horizontal_rules), []
+    across = list(page.horizontal_rules)
+    edges: list[Rule] = []
     for fill in page.fills:
         left, top, right, bottom = fill.box
         if bottom - top < DOUBLE_RULE and right - left > 4 * DOUBLE_RULE and fill.colour == WHITE:

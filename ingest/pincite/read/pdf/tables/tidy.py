@@ -48,11 +48,14 @@ def count_header_rows(table: Table) -> int:
     rows = filled_rows(table)
     first = [cell_phrase(cell) for cell in rows[0] if cell.column]
     emphasised = _is_bold(rows[0]) and not _is_bold(rows[-1] if table.rows == 2 else rows[-2])
-    if any(phrase.is_value for phrase in first) and rows[0][0].column == 0 and not emphasised:
+    if any(phrase.is_amount for phrase in first) and rows[0][0].column == 0 and not emphasised:
         return 0
     count = 1
     while count < min(MOST_HEADER_ROWS, table.rows - 1):
-        reaches = any(cell.row + cell.row_span > count for row in rows[:count] for cell in row)
+        above = [cell for row in rows[:count] for cell in row]
+        reaches = any(c.row + c.row_span > count for c in above) and any(
+            c.column_span > 1 or (c.column and c.row_span > 1) for c in above
+        )
         divides = any(cell.column_span > 1 for cell in rows[count - 1]) and len(rows[count]) > 1
         if not reaches and (not divides or any(cell_phrase(cell).is_value for cell in rows[count])):
             break

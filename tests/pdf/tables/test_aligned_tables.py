@@ -1,0 +1,111 @@
+from pincite.read.pdf.page import Fill, Rule, Word
+from pincite.read.pdf.tables.find import find_tables
+from table_pages import PITCH, SENTENCE, centred, columns, page, statement, texts, words
+
+INCOME = [
+    ["(Millions)", "2025", "2024"],
+    ["Sales", "1,200", "1,100"],
+    ["Costs", "(700)", "(650)"],
+    ["Profit", "500", "450"],
+]
+
+
+def test_borderless_statement_has_years_as_its_header():
+    [table] = find_tables(page(statement(INCOME)))
+    assert (texts(table), table.header_rows) == (INCOME, 1)
+
+
+def test_continuation_that_starts_with_values_has_no_header():
+    [table] = find_tables(page(statement(INCOME[1:])))
+    assert (texts(table), table.header_rows) == (INCOME[1:], 0)
+
+
+def test_title_units_and_note_stay_outside():
+    around = (
+        centred("Statement of Income", 235, 74) + words("(in millions)", 365, 87) + words("Source: accounts", 50, 152)
+    )
+    [table] = find_tables(page(statement(INCOME) + around))
+    assert texts(table) == INCOME
+
+
+def test_detached_signs_join_their_value():
+    rows = [INCOME[0], ["Sales", "1,200", "1,100"], ["Margin", "4", "5"], ["Loss", "(7", "9"]]
+    signs = words("$", 295, 113) + words("$", 356, 113) + words("%", 357, 126) + words(")", 356, 139)
+    [table] = find_tables(page(statement(rows) + signs))
+    assert texts(table)[1:] == [["Sales", "$ 1,200", "$ 1,100"], ["Margin", "4 %", "5"], ["Loss", "(7 )", "9"]]
+
+
+def test_footnote_mark_makes_no_column():
+    [table] = find_tables(page([*statement(INCOME), Word("3", 358, 112, 361, 118, 6)]))
+    assert texts(table)[1] == ["Sales", "1,200 3", "1,100"]
+
+
+def test_dot_leaders_do_not_bridge_the_columns():
+    leaders = [Word("." * 60, 85, 100 + row * PITCH, 322, 110 + row * PITCH, 10) for row in (1, 2, 3)]
+    [table] = find_tables(page(statement(INCOME) + leaders))
+    assert [row[1:] for row in texts(table)] == [row[1:] for row in INCOME]
+
+
+def test_wrapped_label_is_one_row_and_a_lone_label_is_a_group():
+    rows = [*INCOME[:2], ["Expenses:"], ["Purchases of property and"], [" equipment", "30", "20"], INCOME[3]]
+    [table] = find_tables(page(statement(rows)))
+    assert [row[0] for row in texts(table)[2:4]] == ["Expenses:", "Purchases of property and equipment"]
+    assert table.group_rows == [2]
+
+
+def test_long_group_label_is_not_joined_to_its_first_child():
+    rows = [*INCOME[:2], ["Type of degree granting institution"], [" Public", "3", "2"], [" Private", "4", "1"]]
+    [table] = find_tables(page(statement(rows)))
+    assert (table.rows, table.group_rows) == (5, [2])
+
+
+def test_underlined_name_spans_the_columns_under_its_rule():
+    [table] = find_tables(page(statement(INCOME) + centred("Year", 370, 86), [Rule(98, 320, 422)]))
+    assert texts(table)[:2] == [["(Millions)", "Year", "Year"], INCOME[0]]
+    assert table.header_rows == 2
+
+
+def test_names_span_the_repeats_under_them():
+    rows = [
+        ["", "", "2025", "", "2024"],
+        ["", "Shares", "Amount", "Shares", "Amount"],
+        ["Opening", *"1234"],
+        ["Closing", *"5678"],
+    ]
+    [table] = find_tables(page(statement(rows, rights=(300, 360, 420, 480))))
+    assert texts(table)[0] == ["", "2025", "2025", "2024", "2024"]
+
+
+def test_name_of_two_lines_is_one_header_cell():
+    [table] = find_tables(page(statement([["", "June 30,", "June 30,"], *INCOME])))
+    assert (texts(table)[0], table.header_rows) == (["(Millions)", "June 30, 2025", "June 30, 2024"], 1)
+
+
+def test_second_header_starts_a_second_table():
+    tables = find_tables(page(statement(INCOME) + statement(INCOME, top=168)))
+    assert [texts(table) for table in tables] == [INCOME, INCOME]
+
+
+def test_table_beside_a_column_of_prose_takes_none_of_it():
+    prose = columns([[SENTENCE]] * 12, [50], top=61)
+    [table] = find_tables(page(prose + statement(INCOME, left=320, rights=(470, 540))))
+    assert texts(table) == INCOME
+
+
+def test_booktabs_table_of_words_joins_its_wrapped_cells():
+    lines = [["Layer", "Purpose"], ["Store", "Keeps the sources and"], ["", "their records"], ["Index", "Finds chunks"]]
+    [table] = find_tables(page(columns(lines, [50, 200]), [Rule(y, 45, 330) for y in (97, 111.5, 152)]))
+    assert texts(table) == [lines[0], ["Store", "Keeps the sources and their records"], lines[3]]
+
+
+def test_label_centred_between_two_rules_spans_their_rows():
+    rows = [["Set", "Size", "Score"], ["", "1", "0.5"], ["Small", "2", "0.6"], ["", "3", "0.7"], ["Large", "9", "0.9"]]
+    [table] = find_tables(page(statement(rows), [Rule(y, 45, 425) for y in (97, 111.5, 150.5, 165)]))
+    assert [row[0] for row in texts(table)] == ["Set", "Small", "Small", "Small", "Large"]
+
+
+def test_spacer_cells_that_look_like_walls_do_not_detach_the_header():
+    shaded = page(statement(INCOME), [Rule(y, 48, 425) for y in (111.5, 137.5, 151)], [Rule(355, 111.5, 151)])
+    shaded.fills = [Fill((48, 111.5, 425, 124.5), "cceeff"), Fill((48, 137.5, 425, 151), "cceeff")]
+    [table] = find_tables(shaded)
+    assert texts(table) == INCOME

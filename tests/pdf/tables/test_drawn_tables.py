@@ -1,0 +1,46 @@
+from pincite.read.pdf.page import Rule, Word
+from pincite.read.pdf.tables.find import find_tables
+from table_pages import columns, grid, page, texts, words
+
+XS, YS, LEFTS = (50, 150, 250, 350), (95, 115, 135, 155), (55, 155, 255)
+STOCK = [["Part", "Count", "Price"], ["Bolt", "12", "0.10"], ["Nut", "", "0.05"]]
+
+
+def test_grid_gives_each_cell_its_drawn_box():
+    [table] = find_tables(page(columns(STOCK, LEFTS, pitch=20), *grid(XS, YS)))
+    assert (texts(table), table.header_rows) == (STOCK, 1)
+    assert table.cells[7].box == (150, 135, 250, 155)
+
+
+def test_missing_rules_make_spans_and_a_second_header_row():
+    rows = [["Part", "Price"], ["", "Net", "Gross"], ["Bolt", "10", "12"]]
+    across, down = grid(XS, YS)
+    across[1], down[2] = Rule(115, 150, 350), Rule(250, 115, 155)
+    [table] = find_tables(page(columns(rows, LEFTS, pitch=20), across, down))
+    assert (texts(table)[:2], table.header_rows) == ([["Part", "Price", "Price"], ["Part", "Net", "Gross"]], 2)
+
+
+def test_values_stacked_between_two_rules_are_rows_of_their_own():
+    rows = [STOCK[0], ["Bolt", "12", "0.10"], ["Nut", "30", "0.05"], ["Pin", "7", "0.02"]]
+    [table] = find_tables(page(columns(rows, LEFTS, pitch=20), *grid(XS, (95, 115, 175))))
+    assert texts(table) == rows
+
+
+def test_names_standing_on_the_grid_are_its_header():
+    [table] = find_tables(page(columns(STOCK, LEFTS, pitch=20), *grid(XS, YS[1:])))
+    assert (texts(table), table.header_rows) == (STOCK, 1)
+
+
+def test_caption_inside_the_frame_is_left_for_the_text():
+    across, down = grid(XS, YS)
+    frame = [Rule(50, 75, 95), Rule(350, 75, 95)]
+    placed = columns(STOCK, LEFTS, pitch=20) + words("Table 1: Stock", 55, 80)
+    [table] = find_tables(page(placed, [Rule(75, 50, 350), *across], down + frame))
+    assert texts(table) == STOCK
+
+
+def test_sideways_name_reads_from_the_bottom_up():
+    name = [Word("price", 260, 50, 270, 75, 10, angle=270), Word("Unit", 260, 78, 270, 98, 10, angle=270)]
+    placed = columns([STOCK[0][:2], *STOCK[1:]], LEFTS, pitch=20) + name
+    [table] = find_tables(page(placed, *grid(XS, (45, *YS[1:]))))
+    assert texts(table)[0] == ["Part", "Count", "Unit price"]
