@@ -15,6 +15,7 @@ from pincite.embed.model import resolve_model
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.embed.tuned import TunedEncoder
 from pincite.errors import ModelError
+from pincite.settings import DEFAULT_MODEL
 
 TEXTS = ["Pumps", "Part | Price\nValve | 12.40\nSeal | (3.15)", "The ferry leaves at noon. " * 30, "Giá vé 渡轮", ""]
 
@@ -85,3 +86,9 @@ def test_a_cpu_build_of_torch_stays_on_the_cpu_beside_a_gpu(monkeypatch):
 
     monkeypatch.setattr(cuda, "_device_count", lambda: 1)
     assert cuda.has_cuda() == (torch.version.cuda is not None)
+
+
+def test_the_default_model_keeps_its_accuracy_on_long_texts():
+    """Its rotary positions must stay in float32. Rounded, they pass the check narrowly and fail on real pages."""
+    _, verdict = converted_model(resolve_model(DEFAULT_MODEL), print)
+    assert verdict.least_cosines[verdict.form.name] >= 0.998

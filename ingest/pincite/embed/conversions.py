@@ -19,7 +19,7 @@ from pincite.errors import ModelError
 
 VERDICT_FILE = "verdict.json"
 # Raise this with any change to the converted graph or its check.
-_RECIPE = 1
+_RECIPE = 2
 
 
 class Verdict(msgspec.Struct, frozen=True):

@@ -5,6 +5,7 @@ Only the converting process may import this, and only once it has shut out the l
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nncf
 import openvino
@@ -40,7 +41,12 @@ def save_compiled(graph: openvino.Model, form: Form, folder: Path) -> None:
     """Write the graph as compiled for this CPU, which loads several times sooner than it compiles."""
     if form.int8_weights:
         graph = nncf.compress_weights(graph.clone(), mode=nncf.CompressWeightsMode.INT8_ASYM)
+    # Compiled straight from memory, a graph with rotary positions loses accuracy on long texts in bfloat16.
+    with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
+        path = Path(scratch, "model.xml")
+        openvino.save_model(graph, path, compress_to_fp16=False)
+        blob = core.compile_model(path, "CPU", form.settings).export_model()
     with (folder / form.file_name).open("wb") as file:
-        file.write(core.compile_model(graph, "CPU", form.settings).export_model().getbuffer())
+        file.write(blob.getbuffer())
         file.flush()
         os.fsync(file.fileno())
