@@ -109,3 +109,17 @@ def test_spacer_cells_that_look_like_walls_do_not_detach_the_header():
     shaded.fills = [Fill((48, 111.5, 425, 124.5), "cceeff"), Fill((48, 137.5, 425, 151), "cceeff")]
     [table] = find_tables(shaded)
     assert texts(table) == INCOME
+
+
+def test_label_that_wraps_over_the_edge_of_a_shade_is_one_row():
+    rows = [*INCOME[:2], ["Earnings attributable to redeemable and"], [" other interests", "30", "20"], INCOME[3]]
+    shaded = page(statement(rows))
+    shaded.fills = [Fill((48, top, 425, top + PITCH), "cceeff") for top in (111.5, 137.5)]
+    [table] = find_tables(shaded)
+    assert texts(table)[2] == ["Earnings attributable to redeemable and other interests", "30", "20"]
+
+
+def test_ruled_table_left_for_the_reader_to_fill_in():
+    lines = [["Sample", "Mass"], ["Sand"], ["Silt"], ["Clay"]]
+    [table] = find_tables(page(columns(lines, [50, 200]), [Rule(y, 45, 330) for y in (97, 111.5, 152)]))
+    assert (texts(table)[1:], table.group_rows) == ([["Sand", ""], ["Silt", ""], ["Clay", ""]], [])

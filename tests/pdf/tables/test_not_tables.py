@@ -42,3 +42,8 @@ def test_bar_chart_with_grid_lines():
 def test_justified_lines_with_wide_spaces():
     lines = [["some", "wide", "gaps", "here"], ["make", "this", "text", "look"], ["like", "four", "neat", "rows"]]
     assert find_tables(page(columns(lines, [50, 90, 130, 170]))) == []
+
+
+def test_footer_of_two_lines():
+    lines = [["Acme Industries", "1", "Order number"], ["March edition", "", "A12/D"]]
+    assert find_tables(page(columns(lines, [50, 300, 480], top=740), [Rule(736, 45, 560)])) == []

@@ -8,6 +8,9 @@ from msgspec import Struct
 
 from pincite.read.pdf.tables.phrases import NUMBER_GAP, OPENERS, Line, Phrase, words_to_phrase
 
+# A number that ends in one of these carries on in the next word, as in 3.3 × 10.
+JOINERS = "·×±/,"
+
 
 class Column(Struct):
     left: float
@@ -76,7 +79,7 @@ def _cut(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
     space = median_low(b.left - a.right for a, b in pairwise(phrase.words))
     wide = min(NUMBER_GAP * size, max(1.5 * space, 0.35 * size))
     apart = all(b.left - a.right > wide for (_, a), (_, b) in pairwise(parts))
-    amounts = all(part.is_amount for column, part in parts if column is not columns[0])
+    amounts = all(part.is_amount and part.text[-1] not in JOINERS for column, part in parts if column is not columns[0])
     lined_up = all(abs(part.right - column.right) < 0.3 * size for column, part in parts)
     return [part for _, part in parts] if apart or amounts or lined_up else [phrase]
 
@@ -103,6 +106,7 @@ def _without_false_gaps(columns: list[Column], lines: list[Line]) -> list[Column
         before, after = columns[index - 1], columns[index]
         apart = len(before.lines & after.lines)
         interleaved = min(len(before.lines), len(after.lines)) < 3 or width < lines[0].size
-        if (not apart and interleaved) or (apart and across > 2 * apart):
+        is_stray = min(len(before.lines), len(after.lines)) == 1
+        if (not apart and interleaved) or (apart and across > (0 if is_stray else 2 * apart)):
             columns[index - 1 : index + 1] = [Column(before.left, after.right, before.lines | after.lines)]
     return columns

@@ -15,13 +15,11 @@ def count_header_lines(lines: list[Line], columns: list[Column], ruling: Ruling)
     reach = range(1, min(len(lines), MOST_HEADER_LINES))
     ruled = next((count for count in reach if _closes(lines, count, columns, ruling)), 0)
     if first_values > MOST_HEADER_LINES or first_values == len(lines):
-        count = ruled or 1 + (len(lines) > 2 and len(lines[0].phrases) == 1)
-    elif (ruled > first_values and _names_by_number(lines, first_values, ruled, columns)) or (
-        0 < ruled < first_values and not any(_is_names(line) for line in lines[ruled:first_values])
-    ):
-        count = ruled
+        count = ruled or (2 if len(lines) > 2 and len(lines[0].phrases) == 1 else 1)
+    elif ruled > first_values:
+        count = ruled if _names_by_number(lines, first_values, ruled, columns) else first_values
     else:
-        count = first_values
+        count = ruled if ruled and not any(map(_is_names, lines[ruled:first_values])) else first_values
     while count and _is_group_label(lines, count - 1, columns, count == ruled):
         count -= 1
     return count + (0 < count < len(lines) - 1 and is_units(lines[count]))

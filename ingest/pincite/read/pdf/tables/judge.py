@@ -35,25 +35,42 @@ def is_drawn_table(table: Table, drawn_cells: int, page: Page) -> bool:
 def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
     """Values are evidence enough. A table of words needs rules, or more rows and short entries."""
     rows = [row for row in filled_rows(table) if len(row) > 1]
-    if len(rows) < 2:
+    if not rows:
         return False
     cells = [cell for row in rows for cell in row]
     rules = _count_rules(table, ruling, cells[0].lines[0][0].size)
-    if len(cells) < (0.3 if rules > 1 else 0.5) * len(rows) * table.columns:
-        return False
+    if len(rows) == 1:
+        return rules > 2 and table.rows > 3 and table.header_rows == 1 and cells[0].row == 0
     valued = sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows)
-    if _is_contents(rows) or is_chart(table, page) or (valued < 3 and (_runs_on(table) or _is_list(table, rows))):
+    if len(cells) < (0.3 if rules > 1 else 0.5) * len(rows) * table.columns or _is_contents(rows):
         return False
-    if 2 * valued >= len(rows) and not _is_numbered_formula(rows):
-        if len(rows) == 2 and not rules and (table.columns == 2 or _is_prose(rows)):
-            return False
-        return rules > 1 or not _is_formula(cells)
+    if (valued < 3 and (_runs_on(table) or _is_list(table, rows))) or is_chart(table, page):
+        return False
+    if len(rows) == 2 and not _is_whole_pair(table, rows, rules):
+        return False
     if rules > 1:
-        return not _is_prose(rows) or (len(rows) > 2 and not _is_prose(rows[:1]))
-    if _is_prose(rows) or _is_formula(cells) or _is_numbered_formula(rows) or _is_code(cells) or _is_addresses(rows):
+        return 2 * valued >= len(rows) or not _is_prose(rows) or (len(rows) > 2 and not _is_prose(rows[:1]))
+    if _is_formula(cells) or _is_numbered_formula(rows) or sum(_long_columns(rows[table.header_rows :])) > 2:
         return False
+    return 2 * valued >= len(rows) or _is_table_of_words(table, rows)
+
+
+def _is_whole_pair(table: Table, rows: Rows, rules: int) -> bool:
+    """Two lines line up by chance, as in a footer or under a chart, unless they are full and ruled or end in values."""
+    if any(sum(cell.column_span for cell in row) < table.columns - 1 for row in rows):
+        return False
+    phrases = [cell_phrase(cell) for cell in rows[1][1:]]
+    has_digits = any(letter.isdigit() for phrase in phrases for letter in phrase.text)
+    values = sum(phrase.is_value for phrase in phrases)
+    return rules > 2 or (has_digits and 2 * values >= len(rows[1]) - 1 and (rules > 0 or table.columns > 2))
+
+
+def _is_table_of_words(table: Table, rows: Rows) -> bool:
+    cells = [cell for row in rows for cell in row]
     has_paragraphs = any(sum(map(len, cell.lines)) > PARAGRAPH_WORDS for cell in table.cells)
-    return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :]) and not has_paragraphs
+    if has_paragraphs or _is_prose(rows) or _is_code(cells) or _is_addresses(rows):
+        return False
+    return len(rows) > (2 if table.columns > 2 else 3) and _is_one_size(cells[len(rows[0]) :])
 
 
 def _is_list(table: Table, rows: Rows) -> bool:
@@ -124,14 +141,18 @@ def _is_contents(rows: Rows) -> bool:
 
 
 def _is_prose(rows: Rows) -> bool:
-    """No column is one of short entries."""
+    return all(_long_columns(rows))
+
+
+def _long_columns(rows: Rows) -> list[bool]:
+    """For each column that is at least half full, whether it holds sentences rather than short entries."""
     columns: dict[int, list[bool]] = {}
     for row in rows:
         for cell in row:
             columns.setdefault(cell.column, []).append(
                 any(len(line) > 4 or words_to_phrase(line).is_long for line in cell.lines)
             )
-    return all(2 * sum(long) >= len(long) for long in columns.values() if 2 * len(long) >= len(rows))
+    return [2 * sum(long) >= len(long) for long in columns.values() if 2 * len(long) >= len(rows)]
 
 
 def _runs_on(table: Table) -> bool:

@@ -33,6 +33,8 @@ def find_regions(flow: list[Line], ruling: Ruling) -> list[list[Line]]:
                 start -= 1
             while end < ceiling and _trails(flow[end], flow[end - 1], columns, ruling):
                 end += 1
+            if end - start == 1:
+                end += _blank_rows(flow[start], flow[end:ceiling], columns, ruling)
             if is_units(flow[start]):
                 start += 1
             regions.append(flow[start:end])
@@ -184,3 +186,18 @@ def _trails(line: Line, last: Line, columns: list[Column], ruling: Ruling) -> bo
         return False
     floor = between(ruling.horizontal, line.middle, line.bottom + line.size)
     return start > 0 or line.phrases[0].text[0].islower() or coverage(floor, columns[0].left, columns[-1].right) > 0.9
+
+
+def _blank_rows(names: Line, below: list[Line], columns: list[Column], ruling: Ruling) -> int:
+    """Counts the labels of a table left for the reader to fill in, from the rule under its names to the last."""
+    if not below or not _is_ruled_off(names, below[0], columns, ruling):
+        return 0
+    for count, line in enumerate(below, 1):
+        if line.right > columns[1].left:
+            break
+        floor = between(ruling.horizontal, line.middle, line.bottom + line.size)
+        following = below[count : count + 1]
+        is_last = not following or following[0].top - line.bottom > 2 * line.size
+        if is_last:
+            return count if coverage(floor, columns[0].left, columns[-1].right) > 0.9 else 0
+    return 0

@@ -23,7 +23,14 @@ def lines_to_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> l
     rows = [[lines[0]]]
     held = dict(placed[0])
     for index, (line, cells) in enumerate(zip(lines[1:], placed[1:], strict=True)):
-        if drawn[index] or _values_clash(held, cells) or _is_first_child(held, placed[index + 1 : index + 3]):
+        if (
+            list(held) == [0]
+            and 0 in cells
+            and gaps[index] < 0.5 * line.size
+            and _breaks_mid_sentence(held[0], cells[0])
+        ):
+            continues = True  # Some filings shade each printed line by turns, also within one label.
+        elif drawn[index] or _values_clash(held, cells) or _is_first_child(held, placed[index + 1 : index + 3]):
             continues = False
         elif gaps[index] < -0.3 * line.size:
             continues = True
@@ -111,6 +118,10 @@ def _wraps(above: Phrase, below: Phrase, column: Column) -> bool:
 
 def _continues_sentence(above: Phrase, below: Phrase) -> bool:
     return below.text[0].islower() or above.words[-1].text in LINKING_WORDS or above.text[-1] in ",-/"
+
+
+def _breaks_mid_sentence(above: Phrase, below: Phrase) -> bool:
+    return above.is_long and not above.text.endswith(":") and _continues_sentence(above, below)
 
 
 def _is_full(above: Phrase, below: Phrase, column: Column) -> bool:

@@ -17,7 +17,8 @@ def name_spans(lines: list[Line], columns: list[Column], ruling: Ruling) -> list
     found = [[place(columns, phrase) for phrase in line.phrases] for line in lines]
     for index in reversed(range(len(lines) - 1)):
         line, below, spans = lines[index], lines[index + 1], found[index]
-        if groups := _repeated_groups(spans, lines[-1], found[-1]):
+        distinct = len({phrase.text for phrase in line.phrases}) == len(spans)
+        if distinct and (groups := _repeated_groups(spans, lines[-1], found[-1])):
             found[index] = groups
             continue
         rules = between(ruling.horizontal, line.middle, below.middle)
@@ -30,7 +31,9 @@ def name_spans(lines: list[Line], columns: list[Column], ruling: Ruling) -> list
             fitting = (
                 span for span in guesses if span and free[0] <= span[0] <= own[0] and own[1] <= span[1] <= free[1]
             )
-            spans[n] = next(fitting, None) or _centred(phrase, own, free, columns)
+            # A name that lies over as many columns as an earlier one is given no more on centring alone.
+            crowded = own[1] - own[0] > 1 and any(end - start == own[1] - own[0] for start, end in spans[:n])
+            spans[n] = next(fitting, None) or (own if crowded else _centred(phrase, own, free, columns))
     return found
 
 
@@ -49,11 +52,19 @@ def _repeated_groups(spans: list[Span], last: Line, last_spans: list[Span]) -> l
 
 def _underlined(phrase: Phrase, rules: list[Rule], columns: list[Column], free: Span) -> Span | None:
     for rule in rules:
-        if rule.start < phrase.centre < rule.end:
-            under = [n for n, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end]
-            if under:
-                return max(under[0], min(1, free[0])), under[-1] + 1
+        under = [n for n, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end]
+        if not under or not rule.start < phrase.centre < rule.end:
+            continue
+        start = max(under[0], min(1, free[0]))
+        if under[0] or start > under[-1] or _is_set_on(phrase, columns[start].left, columns[under[-1]].right):
+            return start, under[-1] + 1
     return None
+
+
+def _is_set_on(phrase: Phrase, left: float, right: float) -> bool:
+    """Centred or flush. A rule across the whole table says nothing about a name that is neither."""
+    offset = min(abs(phrase.centre - (left + right) / 2), abs(phrase.left - left), abs(phrase.right - right))
+    return offset < max(CENTRED * phrase.words[0].size, 0.1 * (right - left))
 
 
 def _stacked(phrase: Phrase, below: Line, spans: list[Span]) -> Span | None:
@@ -61,7 +72,9 @@ def _stacked(phrase: Phrase, below: Line, spans: list[Span]) -> Span | None:
     for other, span in zip(below.phrases, spans, strict=True):
         offset = min(abs(other.centre - phrase.centre), abs(other.right - phrase.right), abs(other.left - phrase.left))
         if offset < ALIGNED * below.size:
-            return span
+            # The middle one of several spanning names shares its centre with a name over them all.
+            is_middle = span[1] - span[0] > 1 and span not in (spans[0], spans[-1])
+            return None if is_middle and len(phrase.words) > len(other.words) + 1 else span
     return None
 
 

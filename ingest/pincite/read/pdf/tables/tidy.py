@@ -65,10 +65,11 @@ def count_header_rows(table: Table) -> int:
 
 def find_group_rows(table: Table) -> list[int]:
     rows = filled_rows(table)
+    last_full = max((number for number, row in enumerate(rows) if len(row) > 1), default=0)
     spanned = {row for cell in table.cells if cell.lines and cell.row_span > 1 for row, _ in positions(cell)}
     return [
         number
-        for number in range(table.header_rows, table.rows - 1)
+        for number in range(table.header_rows, last_full)
         if len(rows[number]) == 1
         and number not in spanned
         and (rows[number][0].column == 0 or rows[number][0].column_span > 1)
