@@ -123,3 +123,9 @@ def test_ruled_table_left_for_the_reader_to_fill_in():
     lines = [["Sample", "Mass"], ["Sand"], ["Silt"], ["Clay"]]
     [table] = find_tables(page(columns(lines, [50, 200]), [Rule(y, 45, 330) for y in (97, 111.5, 152)]))
     assert (texts(table)[1:], table.group_rows) == ([["Sand", ""], ["Silt", ""], ["Clay", ""]], [])
+
+
+def test_numbered_heading_and_title_above_stay_outside():
+    above = words("Item 1.", 50, 61) + words("Statements", 110, 61) + words("Balance Sheets", 50, 80)
+    [table] = find_tables(page(statement(INCOME) + above))
+    assert texts(table) == INCOME

@@ -1,6 +1,6 @@
 from pincite.read.pdf.page import Rule, Word
 from pincite.read.pdf.tables.find import find_tables
-from table_pages import columns, grid, page, texts, words
+from table_pages import SENTENCE, columns, grid, page, texts, words
 
 XS, YS, LEFTS = (50, 150, 250, 350), (95, 115, 135, 155), (55, 155, 255)
 STOCK = [["Part", "Count", "Price"], ["Bolt", "12", "0.10"], ["Nut", "", "0.05"]]
@@ -44,3 +44,9 @@ def test_sideways_name_reads_from_the_bottom_up():
     placed = columns([STOCK[0][:2], *STOCK[1:]], LEFTS, pitch=20) + name
     [table] = find_tables(page(placed, *grid(XS, (45, *YS[1:]))))
     assert texts(table)[0] == ["Part", "Count", "Unit price"]
+
+
+def test_continued_glossary_has_no_header():
+    rows = [["Fox", SENTENCE], ["Dog", "Sleeps"], ["Cat", "Watches"]]
+    [table] = find_tables(page(columns(rows, LEFTS, pitch=20), *grid((50, 150, 450), YS)))
+    assert (texts(table), table.header_rows) == (rows, 0)

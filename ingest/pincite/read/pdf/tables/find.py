@@ -9,7 +9,7 @@ from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_struct
 from pincite.read.pdf.tables.phrases import words_to_lines
 from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
-from pincite.read.pdf.tables.tidy import count_header_rows, filled_rows, find_group_rows, trimmed
+from pincite.read.pdf.tables.tidy import count_header_rows, filled_rows, find_group_rows, starts_with_entry, trimmed
 
 # Graph paper is given up before its cells are built.
 MOST_PLACES_A_WORD = 50
@@ -31,6 +31,8 @@ def find_tables(page: Page) -> list[Table]:
         aligned = _aligned_tables(_without(page.words, closed + whole), page, ruling)
     tables = closed + whole + aligned
     for table in tables:
+        if starts_with_entry(table):
+            table.header_rows = 0
         table.group_rows = find_group_rows(table)
     return sorted(tables, key=lambda table: (table.box[1], table.box[0]))
 

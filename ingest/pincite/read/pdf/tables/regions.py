@@ -109,6 +109,8 @@ def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -
     in_stub = [other for other in lone if other.left < fullest.phrases[0].right]
     if len(in_stub) > MOST_LONE_LINES:
         return False
+    if lone and not values and fullest.right < line.phrases[1].left and len(line.phrases) > len(fullest.phrases):
+        return False  # A numbered heading, then titles, then the table.
     if len(lone) < 4 and max(gaps) < line.size and _values_line_up(last, line):
         return True
     widest = max(fullest, line, key=lambda other: len(other.phrases))

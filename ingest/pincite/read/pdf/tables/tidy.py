@@ -10,6 +10,7 @@ from pincite.read.pdf.tables.regions import CAPTION, NOTE
 
 MOST_HEADER_ROWS = 5
 SENTENCE_WORDS = 15
+NAME_WORDS = 8
 
 
 def cell_phrase(cell: Cell) -> Phrase:
@@ -61,6 +62,19 @@ def count_header_rows(table: Table) -> int:
             break
         count += 1
     return count
+
+
+def starts_with_entry(table: Table) -> bool:
+    """Whether the first row of a table of words is one more entry: set as the next is, and worded as no name is."""
+    if table.header_rows != 1 or table.rows < 3:
+        return False
+    first, second = filled_rows(table)[:2]
+    fonts = [{(cell.lines[0][0].font, cell.lines[0][0].bold) for cell in row} for row in (first, second)]
+    if fonts[0] != fonts[1] or _is_bold(first) or any(cell_phrase(cell).is_value for cell in second[1:]):
+        return False
+    return all(cell.column_span == 1 for cell in first) and any(
+        len(cell_phrase(cell).words) > NAME_WORDS for cell in first[1:]
+    )
 
 
 def find_group_rows(table: Table) -> list[int]:
