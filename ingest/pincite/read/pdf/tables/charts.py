@@ -16,7 +16,7 @@ FIGURE_WORDS = frozenset(["Figure", "FIGURE", "Fig.", "Figura", "Abbildung", "Ch
 def is_chart(table: Table, page: Page) -> bool:
     filled = [cell for cell in table.cells if cell.lines]
     sparse = sum(cell.row_span * cell.column_span for cell in filled) < FULL * table.rows * table.columns
-    size = filled[0].lines[0][0].size
+    size = filled[0].lines[0][0].size or 1
     inside = [box for box in page.drawings if centred_in(box, table.box) and area(box) < 0.8 * area(table.box)]
     row_height = (table.box[3] - table.box[1]) / table.rows
     if any(min(right - left, bottom - top) > 1.5 * row_height for left, top, right, bottom in inside):
