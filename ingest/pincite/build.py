@@ -19,7 +19,7 @@ from pincite.settings import ReadSettings
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
 
-_PACKAGES = ("pincite", "docling-slim", "docling-core", "liteparse", "tokenizers")
+_PACKAGES = ("pincite", "docling-slim", "docling-core", "pypdfium2", "tokenizers")
 
 
 class Job(Struct):
