@@ -50,8 +50,7 @@ def _extract(pdf: pdfium.PdfDocument, page_no: int) -> Page:
         rotation = source.get_rotation()
         width, height = source.get_size()
         glyphs = Glyphs(source.get_textpage())
-        upright = glyphs.upright_turn()
-        turn = 0 if upright is None else (upright - rotation) % 360
+        turn = glyphs.upright_turn(rotation)
         if turn % 180:
             width, height = height, width
         page = Page(page_no, width, height, [], turn=turn, label=pdf.get_page_label(page_no - 1) or None)

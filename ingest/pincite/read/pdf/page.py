@@ -5,7 +5,7 @@ from msgspec import Struct
 from pincite.geometry import Box
 
 
-class Word(Struct, gc=False):
+class Word(Struct, array_like=True, gc=False):
     text: str
     left: float
     top: float

@@ -19,7 +19,8 @@ ASCENT = 0.8
 """The share of a word's box that is above its baseline."""
 _WORD_GAP = 0.2
 _BASELINE_SHIFT = 0.12
-_DIRECTION_SAMPLES = 60
+_DIRECTION_SAMPLES = 100
+_UPRIGHT_SHARE = 0.2
 _BLANKS = np.array([0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF])
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|cmb\d|cmssbx|sf[bs]x|[-.]bd?(?:it?)?$|lin.*[ot][bz]i?$", re.I)
 _ITALIC = re.compile(r"ital|obli|cm(?:bx)?ti|cmsl|sf(?:ti|bi)|[-.](?:bd?)?it?$|boldit", re.I)
@@ -47,16 +48,16 @@ class Glyphs:
         self._matrix, self._colour = native.Results(c_float, 6), native.Results(c_uint, 4)
         self._fonts: dict[int, tuple[str, bool, bool]] = {}
 
-    def upright_turn(self) -> int | None:
-        """The clockwise turn of the unrotated page after which most of the text reads left to right."""
+    def upright_turn(self, rotation: int) -> int:
+        """The clockwise turn of the viewer's page after which the main text reads left to right."""
         votes: Counter[int] = Counter()
         for index in range(0, self._count, self._count // _DIRECTION_SAMPLES + 1):
             if native.char_code(self._handle, index) > 32:
                 native.char_matrix(self._handle, index, self._matrix.start)
                 a, b = self._matrix.values[:2]
                 backwards = 180 if native.char_font_size(self._handle, index) < 0 else 0
-                votes[(round(math.degrees(math.atan2(b, a)) / 90) * 90 + backwards) % 360] += 1
-        return votes.most_common(1)[0][0] if votes else None
+                votes[(round(math.degrees(math.atan2(b, a)) / 90) * 90 + backwards - rotation) % 360] += 1
+        return 0 if votes[0] >= _UPRIGHT_SHARE * votes.total() else votes.most_common(1)[0][0]
 
     def words(self, to_frame: Matrix) -> list[tuple[Word, str]]:
         """Each word in the order of drawing, with its ink."""

@@ -1,0 +1,134 @@
+"""Labelled blocks become a DoclingDocument, with the box of every word beside it."""
+
+from docling_core.types.doc import (
+    BoundingBox,
+    ContentLayer,
+    CoordOrigin,
+    DocItem,
+    DocItemLabel,
+    DoclingDocument,
+    FloatingItem,
+    ListGroup,
+    ListItem,
+    NodeItem,
+    ProvenanceItem,
+    Size,
+    TableCell,
+    TableData,
+    TextItem,
+)
+
+from pincite.read.pdf.block import Block, Sheet
+from pincite.read.pdf.furniture import is_furniture
+from pincite.read.pdf.lines import in_reading_order
+from pincite.read.pdf.marks import BULLET, list_marker
+from pincite.read.pdf.page import Table
+from pincite.read.pdf.text import Text, Vocabulary, viewer_box
+from pincite.reading import Layout, PageFacts, Reading, WordBox, cell_key
+
+
+def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
+    builder = _Builder(name, sheets)
+    made = {block: builder.add(block) for block in items}
+    for block, item in made.items():
+        if block.belongs_to and isinstance(target := made[block.belongs_to], FloatingItem):
+            (target.captions if block.label == "caption" else target.footnotes).append(item.get_ref())
+    return Reading(builder.document, builder.layout)
+
+
+class _Builder:
+    def __init__(self, name: str, sheets: list[Sheet]) -> None:
+        self.document, self.layout = DoclingDocument(name=name), Layout("fast")
+        self._sheets = {sheet.page_no: sheet for sheet in sheets}
+        self._vocabulary = Vocabulary(sheets)
+        self._open_lists: list[tuple[ListGroup, ListItem]] = []
+        for sheet in sheets:
+            width, height = (sheet.height, sheet.width) if sheet.turn % 180 else (sheet.width, sheet.height)
+            self.document.add_page(sheet.page_no, Size(width=width, height=height))
+            self.layout.pages[sheet.page_no] = PageFacts(sheet.label, sheet.left_out)
+
+    def add(self, block: Block) -> DocItem:
+        if block.label == "list_item":
+            return self._add_list_item(block)
+        self._open_lists.clear()
+        if block.table:
+            return self._add_table(block, block.table)
+        if block.label != "picture":
+            return self._add_text(block)
+        picture = self.document.add_picture(prov=self._provenance(block, 0, 0))
+        for label in block.inside:
+            self._add_text(label, picture)
+        return picture
+
+    def _add_text(self, block: Block, parent: NodeItem | None = None) -> TextItem:
+        text, words, provenance = self._text(block)
+        item: TextItem
+        if block.label == "section_header":
+            item = self.document.add_heading(text, level=block.level)
+        else:
+            layer = ContentLayer.FURNITURE if is_furniture(block) else ContentLayer.BODY
+            item = self.document.add_text(DocItemLabel(block.label), text, parent=parent, content_layer=layer)
+        item.prov, self.layout.words[item.self_ref] = provenance, words
+        return item
+
+    def _add_list_item(self, block: Block) -> ListItem:
+        """Its marker is in `marker` and `orig`, not in `text`, so the marker's box covers no characters."""
+        printed, words, provenance = self._text(block)
+        marker = list_marker(block.lines[0].words[0].text) or ""
+        text = printed.removeprefix(marker).lstrip()
+        cut = len(printed) - len(text)
+        for word in words:
+            word.start, word.end = max(0, word.start - cut), max(0, word.end - cut)
+        lists = self._open_lists
+        del lists[block.level + 1 :]
+        if len(lists) > block.level:
+            group, _ = lists.pop()
+        else:
+            group = self.document.add_list_group(name="list", parent=lists[-1][1] if lists else None)
+        item = self.document.add_list_item(text, not BULLET.match(marker), marker, printed, parent=group)
+        lists.append((group, item))
+        item.prov, self.layout.words[item.self_ref] = provenance, words
+        return item
+
+    def _add_table(self, block: Block, table: Table) -> DocItem:
+        sheet = self._sheets[block.page_no]
+        data = TableData(num_rows=table.rows, num_cols=table.columns)
+        item = self.document.add_table(data, prov=self._provenance(block, 0, 0))
+        for cell in table.cells:
+            text = Text(self._vocabulary)
+            text.add_lines(map(in_reading_order, cell.lines), sheet)
+            if text.words:
+                self.layout.words[cell_key(item.self_ref, cell.row, cell.column)] = text.words
+            left, top, right, bottom = viewer_box(cell.box, sheet)
+            item.data.table_cells.append(
+                TableCell(
+                    text=str(text),
+                    bbox=BoundingBox(l=left, t=top, r=right, b=bottom),
+                    row_span=cell.row_span,
+                    col_span=cell.column_span,
+                    start_row_offset_idx=cell.row,
+                    end_row_offset_idx=cell.row + cell.row_span,
+                    start_col_offset_idx=cell.column,
+                    end_col_offset_idx=cell.column + cell.column_span,
+                    column_header=cell.row < table.header_rows,
+                    row_section=cell.row in table.group_rows and bool(cell.lines),
+                )
+            )
+        return item
+
+    def _text(self, block: Block) -> tuple[str, list[WordBox], list[ProvenanceItem]]:
+        text = Text(self._vocabulary, keep_lines=block.label == "code")
+        parts, firsts = [block, *block.continuations], []
+        for part in parts:
+            firsts.append(len(text.words))
+            text.add_lines((line.words for line in part.lines), self._sheets[part.page_no])
+        words = text.words
+        spans = zip(parts, firsts, [*firsts[1:], len(words)], strict=True)
+        return str(text), words, [self._provenance(part, words[a].start, words[b - 1].end) for part, a, b in spans]
+
+    def _provenance(self, block: Block, start: int, end: int) -> ProvenanceItem:
+        left, top, right, bottom = viewer_box(block.box, self._sheets[block.page_no])
+        height = self.document.pages[block.page_no].size.height
+        top, bottom = round(height - top, 3), round(height - bottom, 3)
+        box = BoundingBox(l=left, t=top, r=right, b=bottom, coord_origin=CoordOrigin.BOTTOMLEFT)
+        return ProvenanceItem(page_no=block.page_no, bbox=box, charspan=(start, end))

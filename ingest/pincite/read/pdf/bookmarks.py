@@ -1,0 +1,43 @@
+"""The file's own outline, where it has one, names headings and their levels."""
+
+import re
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from pincite.read.pdf.block import Block, Sheet
+from pincite.read.pdf.marks import SECTION_NUMBER
+
+
+class Bookmark(NamedTuple):
+    page_no: int
+    level: int
+    title: str
+
+
+def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
+    bookmarks = []
+    for entry in pdf.get_toc():
+        destination = entry.get_dest()
+        if destination and (index := destination.get_index()) is not None:
+            bookmarks.append(Bookmark(index + 1, entry.level + 1, entry.get_title()))
+    return bookmarks
+
+
+def bookmarked_levels(sheets: list[Sheet], bookmarks: list[Bookmark]) -> dict[Block, int]:
+    """The blocks whose whole text is a bookmark's title, on that bookmark's page."""
+    wanted = {(bookmark.page_no, _letters(bookmark.title)): bookmark.level for bookmark in bookmarks}
+    levels = {}
+    for sheet in sheets if wanted else ():
+        for block in sheet.blocks:
+            if block.label == "text" and len(block.lines) <= 4 and (letters := _letters(block.text)):
+                level = wanted.pop((sheet.page_no, letters), None)
+                if level is not None:
+                    levels[block] = level
+    return levels
+
+
+def _letters(title: str) -> str:
+    """Without its number, which bookmarks often omit."""
+    number = SECTION_NUMBER.match(title) or re.match(r"[A-Z] ", title)
+    return re.sub(r"[\W_]", "", title[number.end() if number else 0 :].casefold())

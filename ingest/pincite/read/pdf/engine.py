@@ -1,0 +1,58 @@
+"""Reads a PDF: the passes over each page, in batches, then the passes over the whole document."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from pincite.read.pdf.batch import Batch, decode_sheets, read_batch
+from pincite.read.pdf.block import Block, Sheet
+from pincite.read.pdf.body import body_type
+from pincite.read.pdf.bookmarks import Bookmark, bookmarked_levels, read_bookmarks
+from pincite.read.pdf.captions import link_captions, link_table_lines
+from pincite.read.pdf.displays import mark_displays
+from pincite.read.pdf.extract import open_pdf
+from pincite.read.pdf.flow import join_paragraphs
+from pincite.read.pdf.footnotes import mark_footnotes
+from pincite.read.pdf.furniture import mark_furniture
+from pincite.read.pdf.headings import mark_headings
+from pincite.read.pdf.levels import set_levels
+from pincite.read.pdf.lists import mark_lists
+from pincite.read.pdf.order import order_sheet
+from pincite.reading import Reading
+from pincite.settings import ReadSettings
+
+PAGES_PER_BATCH = 16
+
+MapBatches = Callable[[Callable[[Batch], bytes], list[Batch]], Iterable[bytes]]
+"""Like `map`: the results come in the order of the batches."""
+
+
+def read_pdf(
+    path: Path, name: str, settings: ReadSettings, password: str | None = None, map_batches: MapBatches = map
+) -> Reading:
+    with open_pdf(path, password) as pdf:
+        pages, bookmarks = range(1, len(pdf) + 1), read_bookmarks(pdf)
+    batches = [Batch(path, pages[n : n + PAGES_PER_BATCH], password) for n in range(0, len(pages), PAGES_PER_BATCH)]
+    results = map_batches(read_batch, batches)
+    # Importing Docling takes about a second, in which other processes can already work on the batches.
+    from pincite.read.pdf.assemble import assemble
+
+    sheets = [sheet for result in results for sheet in decode_sheets(result)]
+    return assemble(name, sheets, sheets_to_items(sheets, bookmarks))
+
+
+def sheets_to_items(sheets: list[Sheet], bookmarks: list[Bookmark]) -> list[Block]:
+    """Each pass looks only at the blocks that those before it left as plain text."""
+    body = body_type(sheets)
+    mark_furniture(sheets, body)
+    for sheet in sheets:
+        order_sheet(sheet)
+        link_captions(sheet)
+        mark_footnotes(sheet, body)
+        mark_displays(sheet, body)
+    bookmarked = bookmarked_levels(sheets, bookmarks)
+    mark_headings(sheets, body, bookmarked)
+    set_levels(sheets, bookmarked)
+    for sheet in sheets:
+        link_table_lines(sheet, body)
+        mark_lists(sheet)
+    return join_paragraphs(sheets)

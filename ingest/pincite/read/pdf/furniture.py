@@ -1,0 +1,127 @@
+"""Running headers, footers and page numbers stand outermost on their page, and count up or repeat on the pages around."""
+
+import re
+from collections import defaultdict
+
+from pincite.read.pdf.block import Block, Sheet, overlap_down
+from pincite.read.pdf.body import BodyType
+from pincite.read.pdf.marks import CAPTION, SENTENCE_END
+
+# In page heights.
+_MARGIN = 0.14
+_EDGE = 0.09
+_DRIFT = 0.015
+
+_NEARBY_PAGES = 4
+_DISPLAY_SIZE = 1.25
+_NUMBER = r"(?:[A-Z]-)?\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_PAGE_NUMBER = re.compile(
+    rf"[-–—|\[( ]*(?i:(?:page|p\.|trang|seite|página) ?)?({_NUMBER})(?: ?(?:/|of|de|von) ?\d+)?[-–—|\]) ]*"
+)
+_BESIDE_NUMBER = re.compile(r"^\d{1,4} ?[|•·] | [|•·] ?\d{1,4}$|\b[Pp]age \d+")
+
+
+def mark_furniture(sheets: list[Sheet], body: BodyType) -> None:
+    """Labels the furniture, and gives a page its printed number where the file names none."""
+    outermost = [_outermost(sheet, body) for sheet in sheets]
+    places: defaultdict[str, defaultdict[int, list[Block]]] = defaultdict(lambda: defaultdict(list))
+    for rows in (rows for ends in outermost for rows in ends):
+        for block in (block for row in rows for block in row):
+            places[_pattern(block)][block.page_no].append(block)
+    for sheet, ends in zip(sheets, outermost, strict=True):
+        for rows in ends:
+            for row in rows:
+                found = _furniture_in(row, sheet, places, body, len(sheets))
+                for block in found:
+                    _mark(block, sheet)
+                if len(found) < len(row):
+                    break
+        for block in sheet.blocks:
+            if _is_margin_stamp(block, sheet):
+                block.label = "page_header"
+
+
+def is_furniture(block: Block) -> bool:
+    return block.label in ("page_header", "page_footer")
+
+
+def _outermost(sheet: Sheet, body: BodyType) -> tuple[list[list[Block]], list[list[Block]]]:
+    """The rows of short blocks at the top and at the foot, from the edge inwards."""
+    blocks = [block for block in sheet.blocks if block.label != "picture" and not _is_margin_stamp(block, sheet)]
+    ends: tuple[list[list[Block]], list[list[Block]]] = ([], [])
+    inwards = sorted(blocks, key=lambda block: block.box[1]), sorted(blocks, key=lambda block: -block.box[3])
+    for rows, ordered in zip(ends, inwards, strict=True):
+        for block in ordered:
+            if not 0 < len(block.lines) <= 3 or CAPTION.match(block.text):
+                break
+            numbered = _PAGE_NUMBER.fullmatch(block.text)
+            # A page printed from the web ends where its text does, so its number may stand anywhere.
+            last_of_page = numbered and rows is ends[1] and not rows and len(blocks) > 1
+            if _from_edge(block, sheet) > _MARGIN and not last_of_page:
+                break
+            if block.size > _DISPLAY_SIZE * body.size and not numbered:
+                break
+            if rows and overlap_down(rows[-1][0].box, block.box) > 0:
+                rows[-1].append(block)
+            else:
+                rows.append([block])
+    return ends
+
+
+def _furniture_in(
+    row: list[Block], sheet: Sheet, places: dict[str, defaultdict[int, list[Block]]], body: BodyType, page_count: int
+) -> list[Block]:
+    def repeats(block: Block) -> bool:
+        pages, anywhere = places[_pattern(block)], _PAGE_NUMBER.fullmatch(block.text)
+        others = sum(
+            any(anywhere or abs(other.box[1] - block.box[1]) < _DRIFT * sheet.height for other in pages.get(n, ()))
+            for n in range(sheet.page_no - _NEARBY_PAGES, sheet.page_no + _NEARBY_PAGES + 1)
+            if n != sheet.page_no
+        )
+        if not anywhere and _is_attached(block, sheet):
+            return others >= 2 and len(pages) > 0.6 * page_count and _from_edge(block, sheet) < _EDGE
+        return others >= (1 if page_count <= 4 else 2)
+
+    def is_number(block: Block) -> bool:
+        found = _PAGE_NUMBER.fullmatch(block.text) or (len(block.lines) == 1 and _BESIDE_NUMBER.search(block.text))
+        return bool(found) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet)
+
+    def is_small_print(block: Block) -> bool:
+        plain = len(block.lines) == 1 and block.size <= 1.05 * body.size and not SENTENCE_END.search(block.text)
+        return plain and not _is_attached(block, sheet)
+
+    found = [block for block in row if repeats(block) or is_number(block)]
+    return [block for block in row if block in found or (found and is_small_print(block))]
+
+
+def _is_attached(block: Block, sheet: Sheet) -> bool:
+    """Whether it is as close to the text further in as one line is to the next."""
+    at_top = block.box[1] < sheet.height / 2
+    for other in sheet.blocks:
+        gap = other.box[1] - block.box[3] if at_top else block.box[1] - other.box[3]
+        if other.label != "picture" and -1 < gap < 0.9 * block.size and _from_edge(other, sheet) > _EDGE:
+            return True
+    return False
+
+
+def _from_edge(block: Block, sheet: Sheet) -> float:
+    """How far it reaches in from the nearer of the top and the foot."""
+    return min(block.box[3], sheet.height - block.box[1]) / sheet.height
+
+
+def _is_margin_stamp(block: Block, sheet: Sheet) -> bool:
+    turned = block.lines and block.lines[0].words[0].angle % 180 == 90
+    return bool(turned) and min(block.box[2], sheet.width - block.box[0]) < 0.07 * sheet.width
+
+
+def _pattern(block: Block) -> str:
+    """Its text, but for a number at either end, which may be the page's."""
+    text = block.text
+    return "#" if _PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
+
+
+def _mark(block: Block, sheet: Sheet) -> None:
+    last = all(other.box[1] <= block.box[3] for other in sheet.blocks)
+    block.label = "page_footer" if last or block.box[1] > sheet.height / 2 else "page_header"
+    if sheet.label is None and (number := _PAGE_NUMBER.fullmatch(block.text)):
+        sheet.label = number[1]

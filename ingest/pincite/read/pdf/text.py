@@ -1,0 +1,93 @@
+"""Printed lines become one string with a box for each word, by their gaps and the document's own spelling."""
+
+import re
+from collections.abc import Iterable
+
+from pincite.geometry import Box, rounded
+from pincite.read.pdf.block import Sheet
+from pincite.read.pdf.frame import frame_to_viewer
+from pincite.read.pdf.page import Word
+from pincite.reading import WordBox
+
+_TOUCHING = 0.1
+"""In font sizes: words nearer than this, on different baselines, are a letter and its index."""
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+_PUNCTUATION = ".,;:!?()[]\"'“”‘’"
+_HYPHENS = "-‐"
+
+
+class Vocabulary:
+    """The words that a document prints within a line, which tell a compound from a word broken at the margin."""
+
+    def __init__(self, sheets: list[Sheet]) -> None:
+        printed = {word.text for sheet in sheets for b in sheet.blocks for line in b.lines for word in line.words[1:]}
+        self._words = {text.strip(_PUNCTUATION).lower() for text in printed}
+
+    def is_one_word(self, before: str, after: str) -> bool:
+        """Whether the hyphen that ends `before` is only there to break a word."""
+        head, tail = before[:-1].lstrip(_PUNCTUATION).lower(), after.rstrip(_PUNCTUATION).lower()
+        if not (head[-1:].isalpha() and tail[:1].isalpha()) or f"{head}-{tail}" in self._words:
+            return False
+        if head + tail in self._words:
+            return True
+        both_are_words = len(head) > 2 and head in self._words and tail in self._words
+        return after[0].islower() and "-" not in head + tail and not both_are_words
+
+
+class Text:
+    """The text of one item or cell, built line by line."""
+
+    def __init__(self, vocabulary: Vocabulary, keep_lines: bool = False) -> None:
+        self._vocabulary, self._keep_lines = vocabulary, keep_lines
+        self._pieces: list[str] = []
+        self._last: Word | None = None
+        self._line_no = 0
+        self.length = 0
+        self.words: list[WordBox] = []
+
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+    def add_lines(self, lines: Iterable[list[Word]], sheet: Sheet) -> None:
+        pieces, boxes = self._pieces, self.words
+        for line in lines:
+            previous = None
+            for word in line:
+                space = _space_between(previous, word) if previous else self._break_line(word)
+                start = self.length + len(space)
+                self.length = start + len(word.text)
+                pieces += space, word.text
+                boxes.append(WordBox(start, self.length, sheet.page_no, self._line_no, viewer_box(word.box, sheet)))
+                previous = word
+            self._last, self._line_no = previous, self._line_no + 1
+
+    def _break_line(self, first: Word) -> str:
+        """What stands between the lines. A hyphen that only breaks a word is taken back."""
+        if self._last is None:
+            return ""
+        if self._keep_lines:
+            return "\n"
+        end = self._last.text
+        if len(end) > 1 and end[-1] in _HYPHENS:
+            if self._vocabulary.is_one_word(end, first.text):
+                self._pieces[-1] = end[:-1]
+                self.length = self.words[-1].end = self.length - 1
+                return ""
+            return " " if first.text in ("and", "or", "to", "und", "oder") else ""
+        return "" if _UNSPACED.match(end[-1]) and _UNSPACED.match(first.text) else " "
+
+
+def viewer_box(box: Box, sheet: Sheet) -> Box:
+    return rounded(frame_to_viewer(box, sheet.turn, sheet.width, sheet.height))
+
+
+def _space_between(before: Word, after: Word) -> str:
+    if after.left - before.right > _TOUCHING * after.size or after.right < before.left or after.angle:
+        return " "
+    if before.size == after.size:
+        return "" if after.text[0] in ".,;:)" or _UNSPACED.match(after.text) else " "
+    # A raised number is a note's mark or a power: joined to a value, it would read as one more digit.
+    small, large = (after, before) if after.size < before.size else (before, after)
+    is_raised = small.bottom < large.bottom - 0.25 * large.size
+    is_mark = is_raised and not (small is after and small.text.isalpha() and len(small.text) > 1)
+    return " " if is_mark and after.text[0] not in ".,;:)" else ""
