@@ -20,7 +20,9 @@ def body_type(sheets: list[Sheet]) -> BodyType:
             for line in block.lines:
                 # Long notes and references at the foot of a page must not outvote the text above them.
                 weight = 0.4 if line.top > 0.65 * sheet.height else 1
-                letters[BodyType(round(line.size, 1), line.font, line.bold, line.italic)] += int(weight * len(line.text))
+                letters[BodyType(round(line.size, 1), line.font, line.bold, line.italic)] += int(
+                    weight * len(line.text)
+                )
             for cell in block.table.cells if block.table else ():
                 for word, *_ in cell.lines:
                     letters[BodyType(round(word.size, 1), word.font, word.bold, word.italic)] += 1

@@ -14,7 +14,11 @@ def join_paragraphs(sheets: list[Sheet]) -> list[Block]:
     items: list[Block] = []
     paragraph, interrupted = None, False
     for block in (block for sheet in sheets for block in sheet.blocks):
-        if paragraph and block.label == "text" and _runs_on((paragraph.continuations or [paragraph])[-1], block, interrupted):
+        if (
+            paragraph
+            and block.label == "text"
+            and _runs_on((paragraph.continuations or [paragraph])[-1], block, interrupted)
+        ):
             paragraph.continuations.append(block)
             interrupted = False
             continue
@@ -41,4 +45,6 @@ def _runs_on(first: Block, second: Block, interrupted: bool) -> bool:
         return True
     indented = following.left - second.box[0] > 0.7 * following.size
     is_full = len(first.lines) > 1 and not had_room_for(last, following, first.box[2])
-    return is_full and not (interrupted or indented) and (len(second.lines) > 1 or bool(SENTENCE_END.search(second.text)))
+    return (
+        is_full and not (interrupted or indented) and (len(second.lines) > 1 or bool(SENTENCE_END.search(second.text)))
+    )

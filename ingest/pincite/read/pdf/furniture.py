@@ -117,7 +117,9 @@ def _is_margin_stamp(block: Block, sheet: Sheet) -> bool:
 def _pattern(block: Block) -> str:
     """Its text, but for a number at either end, which may be the page's."""
     text = block.text
-    return "#" if _PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
+    return (
+        "#" if _PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
+    )
 
 
 def _mark(block: Block, sheet: Sheet) -> None:

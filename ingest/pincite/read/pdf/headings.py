@@ -83,7 +83,9 @@ def _mark_title(sheets: list[Sheet]) -> None:
     sizes = Counter(round(b.size, 1) for sheet in sheets for b in sheet.blocks if b.label == "section_header")
     before = first.blocks[: first.blocks.index(title)]
     words_before = sum(block.word_count for block in before if block.label == "text")
-    is_unique = sizes[round(title.size, 1)] <= 2 or (title is headings[0] and title.size >= max(sizes) and not words_before)
+    is_unique = sizes[round(title.size, 1)] <= 2 or (
+        title is headings[0] and title.size >= max(sizes) and not words_before
+    )
     if is_unique and words_before < 120 and not SECTION_NUMBER.match(title.text):
         title.label = "title"
         _unmark_byline(first.blocks[len(before) + 1 :])

@@ -74,6 +74,8 @@ def _contains(section: _Look, look: _Look) -> bool:
         return len(section.scheme) < len(look.scheme)
     if by_size := _compare_size(section, look):
         return by_size > 0
+    if look.bookmark:
+        return False
     if section.scheme.isalpha() and look.scheme != section.scheme and section.scheme not in ("roman", "letter"):
         return True
     if section.emphasis != look.emphasis:

@@ -111,7 +111,11 @@ def _untangled(blocks: list[Block]) -> list[Block]:
         rest = [block for block in blocks if block is not obstacle]
         if len(rest) < 200 and len(_split(rest, _ACROSS)) > 1:
             ordered = _ordered(rest)
-            later = (n for n, block in enumerate(ordered) if block.box[1] >= obstacle.box[1] and block.box[2] > obstacle.box[0])
+            later = (
+                n
+                for n, block in enumerate(ordered)
+                if block.box[1] >= obstacle.box[1] and block.box[2] > obstacle.box[0]
+            )
             ordered.insert(next(later, len(ordered)), obstacle)
             return ordered
     return sorted(blocks, key=lambda block: (block.box[1], block.box[0]))

@@ -136,4 +136,6 @@ def _opens_item(paragraph: list[Line], line: Line, after_stop: bool) -> bool:
     first = line.words[0]
     raised = first.size < 0.85 * line.size and first.bottom < line.baseline and len(first.text) < 4
     numbered = SECTION_NUMBER.match(text) or NAMED_SECTION.match(text)
-    return bool((after_stop and (raised or numbered or CAPTION.match(text))) or (numbered and line.bold and text[0] > "9"))
+    return bool(
+        (after_stop and (raised or numbered or CAPTION.match(text))) or (numbered and line.bold and text[0] > "9")
+    )

@@ -5,7 +5,9 @@ import unicodedata
 
 from pincite.read.pdf.page import Page
 
-_ACCENTS = dict(zip("´¨ˆ˜¯˘˙˚˝ˇ¸`", "\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0300", strict=True))
+_ACCENTS = dict(
+    zip("´¨ˆ˜¯˘˙˚˝ˇ¸`", "\u0301\u0308\u0302\u0303\u0304\u0306\u0307\u030a\u030b\u030c\u0327\u0300", strict=True)
+)
 _ACCENT_DRAWN_APART = re.compile(r"([´¨ˆ˜¯˘˙˚˝ˇ¸]|(?<=[a-z])`(?=[aeiou]))([A-Za-zı])")
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\uffff]")

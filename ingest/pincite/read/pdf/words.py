@@ -22,7 +22,9 @@ _BASELINE_SHIFT = 0.12
 _DIRECTION_SAMPLES = 100
 _UPRIGHT_SHARE = 0.2
 _BLANKS = np.array([0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF])
-_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|cmb\d|cmssbx|sf[bs]x|[-.]bd?(?:it?)?$|lin.*[ot][bz]i?$", re.I)
+_BOLD = re.compile(
+    r"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|cmb\d|cmssbx|sf[bs]x|[-.]bd?(?:it?)?$|lin.*[ot][bz]i?$", re.I
+)
 _ITALIC = re.compile(r"ital|obli|cm(?:bx)?ti|cmsl|sf(?:ti|bi)|[-.](?:bd?)?it?$|boldit", re.I)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 _LINE_END_HYPHENS = {2: "-", 0xFFFE: "-", 0xAD: "-"}
@@ -166,6 +168,8 @@ def _describe_font(font: int) -> tuple[str, bool, bool]:
     name = buffer.value.decode(errors="replace").rpartition("+")[2]
     flags = max(0, native.font_flags(font))
     # The weight is often guessed from a stem width, so it counts only where the name says nothing of the face.
-    heavy = native.font_weight(font) >= 690 and not re.search(r"regu|roman|book|light|medium|MT$|^CM|^MS[AB]M", name, re.I)
+    heavy = native.font_weight(font) >= 690 and not re.search(
+        r"regu|roman|book|light|medium|MT$|^CM|^MS[AB]M", name, re.I
+    )
     bold = bool(_BOLD.search(name) or flags & _BOLD_FLAG or heavy)
     return name, bold, bool(_ITALIC.search(name) or flags & _ITALIC_FLAG)
