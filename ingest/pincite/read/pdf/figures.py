@@ -1,4 +1,4 @@
-"""Images and clusters of curves are figures, with the labels that lie in them, unless they are a background for prose."""
+"""Images and clusters of curves are figures, with the labels in them, unless they are a background for prose."""
 
 import numpy as np
 

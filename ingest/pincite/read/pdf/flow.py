@@ -1,4 +1,4 @@
-"""A paragraph runs on into the next column or page where its last line is full and its sentence is unfinished."""
+"""A paragraph runs on into the next column or page by its unfinished sentence, its type and how the rest opens."""
 
 from pincite.read.pdf.block import Block, Sheet
 from pincite.read.pdf.marks import SENTENCE_END
@@ -36,7 +36,7 @@ def _runs_on(first: Block, second: Block, interrupted: bool) -> bool:
         return False
     if last.bold != following.bold or SENTENCE_END.search(last.text) or following.words[0].angle:
         return False
-    if last.right - last.left < _SHORTEST_FULL_LINE * last.size * (0.6 if len(first.lines) > 2 else 1):
+    if first.box[2] - first.box[0] < _SHORTEST_FULL_LINE * last.size * (0.6 if len(first.lines) > 2 else 1):
         return False
     new_column = second.page_no > first.page_no or (second.box[1] < first.box[1] and second.box[0] > first.box[2])
     if not new_column:

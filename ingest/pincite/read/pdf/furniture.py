@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers stand outermost on their page, and count up or repeat on the pages around."""
+"""Running headers, footers and page numbers stand outermost on their page, and count up or repeat on nearby pages."""
 
 import re
 from collections import defaultdict

@@ -17,7 +17,7 @@ class Word(Struct, array_like=True, gc=False):
     bold: bool = False
     italic: bool = False
     angle: int = 0
-    """Degrees clockwise from left-to-right. An upright word's box is one font size high, on the same baseline for all."""
+    """Degrees clockwise from left-to-right. An upright word's box is one font size high, set on its baseline."""
 
     @property
     def box(self) -> Box:

@@ -9,7 +9,6 @@ from pincite.read.pdf.frame import frame_to_viewer
 from pincite.read.pdf.page import Word
 from pincite.reading import WordBox
 
-_ABUTTING = 0.03
 _TOUCHING = 0.1
 """In font sizes: words nearer than this, on different baselines, are a letter and its index."""
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
@@ -86,9 +85,7 @@ def _space_between(before: Word, after: Word) -> str:
     if after.left - before.right > _TOUCHING * after.size or after.right < before.left or after.angle:
         return " "
     if before.size == after.size:
-        # A space of no width, such as an empty link anchor leaves, is no space to a reader.
-        abuts = abs(after.left - before.right) < _ABUTTING * after.size and after.top == before.top
-        return "" if abuts or after.text[0] in ".,;:)" or _UNSPACED.match(after.text) else " "
+        return "" if after.text[0] in ".,;:)" or _UNSPACED.match(after.text) else " "
     # A raised number is a note's mark or a power: joined to a value, it would read as one more digit.
     small, large = (after, before) if after.size < before.size else (before, after)
     is_raised = small.bottom < large.bottom - 0.25 * large.size
