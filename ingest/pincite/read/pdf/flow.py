@@ -38,7 +38,7 @@ def _runs_on(first: Block, second: Block, interrupted: bool) -> bool:
         return False
     if first.box[2] - first.box[0] < _SHORTEST_FULL_LINE * last.size * (0.6 if len(first.lines) > 2 else 1):
         return False
-    new_column = second.page_no > first.page_no or (second.box[1] < first.box[1] and second.box[0] > first.box[2])
+    new_column = second.page_no > first.page_no or (second.box[1] < last.top and second.box[0] > first.box[2])
     if not new_column:
         return False
     if following.text[0].islower():
