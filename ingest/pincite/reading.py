@@ -1,7 +1,7 @@
 """What a reader returns: a DoclingDocument, and beside it the facts that the format has no place for."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -9,6 +9,8 @@ from pincite.geometry import Box
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
+
+PageKind = Literal["text", "image", "mixed", "broken_text", "blank"]
 
 
 class WordBox(Struct, array_like=True, gc=False):
@@ -27,6 +29,32 @@ class PageFacts(Struct, omit_defaults=True):
     """The page number as printed, such as "iv"."""
     left_out: dict[str, int] = {}
     """Words that reached no item, counted by reason."""
+    kind: PageKind | None = None
+    parsing_method: str | None = None
+    """Where it differs from the document's."""
+    grades: dict[str, str | float] = {}
+    """An engine's own confidence in the page, as it gave it."""
+
+
+class Finding(Struct, omit_defaults=True, frozen=True):
+    """A named reason for doubt. It goes to the chunks of its refs, or with no refs to those of its page."""
+
+    name: str
+    detail: str = ""
+    page_no: int | None = None
+    refs: tuple[str, ...] = ()
+
+
+class Continuation(Struct, frozen=True):
+    """A table that goes on in another fragment, and the evidence on which the two are joined."""
+
+    table: str
+    continued_by: str
+    rule: str
+    repeated_rows: int = 0
+    """The rows at the top of the second fragment that repeat the header."""
+    row_cut: bool = False
+    """Whether the row after those finishes the first fragment's last row."""
 
 
 class Layout(Struct, omit_defaults=True):
@@ -38,6 +66,10 @@ class Layout(Struct, omit_defaults=True):
     pages: dict[int, PageFacts] = {}
     boxes_in_points: bool = True
     """False where `prov` counts in other units (slides, sheets), so that it gives no regions."""
+    item_methods: dict[str, str] = {}
+    """The parsing method of each item whose own differs from its page's."""
+    findings: list[Finding] = []
+    continuations: list[Continuation] = []
 
 
 @dataclass

@@ -8,7 +8,16 @@ from msgspec import Struct
 from pincite.embed.model import ModelSpec, resolve_model
 from pincite.errors import UsageError
 from pincite.manifest import Manifest, ModelChoice
-from pincite.settings import DEFAULT_MAX_TOKENS, ChunkSettings, Engine, ReadSettings, TableFormat
+from pincite.settings import (
+    DEFAULT_MAX_TOKENS,
+    ChunkSettings,
+    Engine,
+    Escalation,
+    OcrMode,
+    ReadSettings,
+    TableFormat,
+    TableMode,
+)
 
 _Settings = TypeVar("_Settings", ReadSettings, ChunkSettings)
 
@@ -24,6 +33,10 @@ class Options(TypedDict, total=False):
 
     model: str | None
     engine: Engine | None
+    escalate: Escalation | None
+    ocr: OcrMode | None
+    ocr_lang: str | None
+    docling_tables: TableMode | None
     max_tokens: int | None
     table_format: TableFormat | None
     repeat_table_header: bool | None

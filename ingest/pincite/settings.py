@@ -8,7 +8,10 @@ DEFAULT_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 DEFAULT_MAX_TOKENS = 512
 LEAST_MAX_TOKENS = 32
 
-Engine = Literal["fast"]
+Engine = Literal["fast", "docling", "vlm"]
+Escalation = Literal["none", "docling", "vlm"]
+OcrMode = Literal["auto", "always", "never"]
+TableMode = Literal["accurate", "fast", "off"]
 TableFormat = Literal["compact", "triplet", "markdown"]
 
 
@@ -16,6 +19,10 @@ class ReadSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """How a file becomes a DoclingDocument."""
 
     engine: Engine = "fast"
+    escalate: Escalation = "none"
+    ocr: OcrMode = "auto"
+    ocr_lang: str = "auto"
+    docling_tables: TableMode = "accurate"
 
 
 class ChunkSettings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from pincite.errors import UsageError
 from pincite.manifest import Metadata
-from pincite.settings import Engine, TableFormat
+from pincite.recipe import Options
+from pincite.settings import Engine, Escalation, OcrMode, TableFormat, TableMode
 
 _SETTINGS = "Settings (saved in the store)"
 
@@ -20,6 +21,10 @@ DocumentName = Annotated[str | None, Option("--document", help="Only this docume
 
 Model = Annotated[str | None, Option(help="A sentence-transformers model or folder.", rich_help_panel=_SETTINGS)]
 EngineName = Annotated[Engine | None, Option(help="The PDF reader.", rich_help_panel=_SETTINGS)]
+Escalate = Annotated[Escalation | None, Option(help="Reads doubtful pages again.", rich_help_panel=_SETTINGS)]
+Ocr = Annotated[OcrMode | None, Option(help="Which pages go through OCR.", rich_help_panel=_SETTINGS)]
+OcrLang = Annotated[str | None, Option(help="The language of scans, or auto.", rich_help_panel=_SETTINGS)]
+DoclingTables = Annotated[TableMode | None, Option(help="The docling engine's table model.", rich_help_panel=_SETTINGS)]
 MaxTokens = Annotated[int | None, Option(help="The most tokens in a chunk.", rich_help_panel=_SETTINGS)]
 TableForm = Annotated[TableFormat | None, Option(help="How a table is written as text.", rich_help_panel=_SETTINGS)]
 RepeatHeader = Annotated[bool | None, Option(help="Give each piece of a table its header.", rich_help_panel=_SETTINGS)]
@@ -27,6 +32,11 @@ OmitHeader = Annotated[
     bool | None, Option(help="Drop the header where a row only fits without it.", rich_help_panel=_SETTINGS)
 ]
 MergePeers = Annotated[bool | None, Option(help="Merge small neighbours under one heading.", rich_help_panel=_SETTINGS)]
+
+
+def settings_given(context: Context) -> Any:
+    """Those of a command's options that are settings, as keyword arguments."""
+    return {name: value for name, value in context.params.items() if name in Options.__annotations__}
 
 
 def parse_metadata(pairs: list[str] | None) -> Metadata | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 from pincite import api
 from pincite.apps.cli import options as shared
@@ -15,6 +15,7 @@ app = Typer()
 
 @app.command()
 def ingest(
+    context: Context,
     paths: Annotated[list[str] | None, Argument(help="Files or folders.", show_default=False)] = None,
     store: shared.StorePath = None,
     index: Annotated[bool, Option(help="--no-index builds records and loads no model weights.")] = True,
@@ -28,6 +29,10 @@ def ingest(
     password: shared.Password = None,
     model: shared.Model = None,
     engine: shared.EngineName = None,
+    escalate: shared.Escalate = None,
+    ocr: shared.Ocr = None,
+    ocr_lang: shared.OcrLang = None,
+    docling_tables: shared.DoclingTables = None,
     max_tokens: shared.MaxTokens = None,
     table_format: shared.TableForm = None,
     repeat_table_header: shared.RepeatHeader = None,
@@ -47,13 +52,7 @@ def ingest(
             index=index,
             password=password,
             on_progress=on_progress,
-            model=model,
-            engine=engine,
-            max_tokens=max_tokens,
-            table_format=table_format,
-            repeat_table_header=repeat_table_header,
-            omit_header_on_overflow=omit_header_on_overflow,
-            merge_peers=merge_peers,
+            **shared.settings_given(context),
         )
     (print_json if as_json else show_run)(run)
     raise Exit(int(bool(run.failed)))
@@ -61,17 +60,24 @@ def ingest(
 
 @app.command()
 def convert(
+    context: Context,
     paths: Annotated[list[Path], Argument(help="Files or folders.", show_default=False)],
     out: Annotated[Path, Option(help="The folder to write to.")] = Path(),
     to: Annotated[str, Option(help="The format to write.")] = "json",
     password: shared.Password = None,
     engine: shared.EngineName = None,
+    escalate: shared.Escalate = None,
+    ocr: shared.Ocr = None,
+    ocr_lang: shared.OcrLang = None,
+    docling_tables: shared.DoclingTables = None,
     store: Annotated[Path | None, Option(hidden=True)] = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Write each file as a DoclingDocument, with no store."""
     with progress_bars() as on_progress:
-        results = api.convert(paths, out, to=to, password=password, on_progress=on_progress, engine=engine)
+        results = api.convert(
+            paths, out, to=to, password=password, on_progress=on_progress, **shared.settings_given(context)
+        )
     if as_json:
         print_json(results)
     else:
