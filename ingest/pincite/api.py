@@ -109,12 +109,11 @@ class Store:
 
 def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:
     """Validated records for a document that Docling has converted, with no store and no model weights."""
-    from pincite.build import build_from, document_to_json
-    from pincite.read.formats.supplied import supplied_reading
+    from pincite.build import audited_reading, build_from, document_to_json
 
     source_version = sha256(document_to_json(document)).hexdigest()
     recipe = resolve_recipe(None, **options)
-    return build_from(supplied_reading(document), document_id, source_version, recipe).records
+    return build_from(audited_reading(document, recipe.read), document_id, source_version, recipe).records
 
 
 def convert(

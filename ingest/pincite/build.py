@@ -36,8 +36,23 @@ class Built(Struct):
 
 
 def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
-    reading = read_source(job.source, job.recipe.read, map_batches)
+    reading = audited_reading(job.source, job.recipe.read, map_batches)
     return build_from(reading, job.document_id, job.source.source_version, job.recipe)
+
+
+def audited_reading(
+    source: "Source | DoclingDocument", settings: ReadSettings, map_batches: Callable[..., Any] = map
+) -> Reading:
+    if not isinstance(source, Source):
+        from pincite.audit.run import audit
+        from pincite.read.formats.supplied import supplied_reading
+
+        return audit(supplied_reading(source), None)
+    reading = read_source(source, settings, map_batches)
+    # Only now, since it imports Docling, which the reader does while other processes work on the pages.
+    from pincite.audit.run import audit
+
+    return audit(reading, source)
 
 
 def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:
@@ -64,7 +79,7 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
 
 
 def convert_to(source: Source, settings: ReadSettings, target: Path, map_batches: Callable[..., Any] = map) -> None:
-    document = read_source(source, settings, map_batches).document
+    document = audited_reading(source, settings, map_batches).document
     target.write_text(document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
 
 

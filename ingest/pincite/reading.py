@@ -70,12 +70,16 @@ class Layout(Struct, omit_defaults=True):
     """The parsing method of each item whose own differs from its page's."""
     findings: list[Finding] = []
     continuations: list[Continuation] = []
+    repairs: list[Finding] = []
+    """What the audit changed in the engine's document."""
 
 
 @dataclass
 class Reading:
     document: "DoclingDocument"
     layout: Layout = field(default_factory=lambda: Layout("supplied"))
+    original: "DoclingDocument | None" = None
+    """The engine's own document, where the audit repaired a copy of it."""
 
 
 def cell_key(table_ref: str, row: int, column: int) -> str:
