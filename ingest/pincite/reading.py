@@ -55,6 +55,8 @@ class Continuation(Struct, frozen=True):
     """The rows at the top of the second fragment that repeat the header."""
     row_cut: bool = False
     """Whether the row after those finishes the first fragment's last row."""
+    columns: tuple[int, ...] = ()
+    """Where the second fragment lacks columns: for each of its own, that of the whole table's first fragment."""
 
 
 class Layout(Struct, omit_defaults=True):

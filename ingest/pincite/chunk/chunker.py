@@ -18,6 +18,7 @@ from pincite.chunk.runs import group_blocks
 from pincite.chunk.sections import Section, find_sections
 from pincite.chunk.table_view import TableView
 from pincite.chunk.tables import TableSplitter
+from pincite.reading import Continuation
 from pincite.record import Span
 from pincite.settings import ChunkSettings, TableFormat
 
@@ -70,9 +71,11 @@ class CitingChunker(HybridChunker):
             merge_peers=settings.merge_peers,
         )
 
-    def chunk(self, dl_doc: DoclingDocument, **kwargs: Any) -> Iterator[CitedChunk]:
+    def chunk(
+        self, dl_doc: DoclingDocument, continuations: Sequence[Continuation] = (), **kwargs: Any
+    ) -> Iterator[CitedChunk]:
         items, budget = Items(dl_doc), Budget(self.tokenizer.get_tokenizer(), self.max_tokens)
-        for section, path in _with_context(find_sections(items), budget):
+        for section, path in _with_context(find_sections(items, continuations), budget):
             for draft in self._drafts(section, path, items, budget):
                 yield _finished(draft, section, items)
 

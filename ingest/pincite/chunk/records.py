@@ -62,7 +62,10 @@ def make_records(
         record.chunk_id = chunk_id_of(record)
         return record
 
-    records = map(to_record, CitingChunker.from_settings(tokenizer, settings).chunk(reading.document))
+    records = map(
+        to_record,
+        CitingChunker.from_settings(tokenizer, settings).chunk(reading.document, reading.layout.continuations),
+    )
     # A note that two tables share can give the same chunk twice.
     return list({record.chunk_id: record for record in records}.values())
 

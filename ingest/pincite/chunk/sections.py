@@ -1,6 +1,6 @@
 """Sorts all of a document but its page furniture, in reading order, into sections of paragraphs and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from docling_core.types.doc import (
@@ -20,8 +20,10 @@ from docling_core.types.doc import (
 )
 
 from pincite.chunk.items import Items, description_of, fields_of, is_furniture, marked, table_data, text_of
+from pincite.chunk.joined import join_fragments
 from pincite.chunk.passage import Passage, run_on
 from pincite.chunk.table_view import TableView, view_table
+from pincite.reading import Continuation
 from pincite.record import Span
 
 _HEADINGS = {DocItemLabel.TITLE, DocItemLabel.SECTION_HEADER}
@@ -47,13 +49,16 @@ class _OpenHeading:
     has_body: bool = False
 
 
-def find_sections(items: Items) -> list[Section]:
-    return _Walk(items).run()
+def find_sections(items: Items, continuations: Sequence[Continuation] = ()) -> list[Section]:
+    """A continued table is one block, in the place of its first fragment."""
+    return _Walk(items, continuations).run()
 
 
 class _Walk:
-    def __init__(self, items: Items) -> None:
+    def __init__(self, items: Items, continuations: Sequence[Continuation]) -> None:
         self._items = items
+        self._links = {link.table: link for link in continuations}
+        self._joined: set[str] = set()
         self._sections: list[Section] = []
         self._open: list[_OpenHeading] = []
         self._seen: set[str] = set()
@@ -150,14 +155,30 @@ class _Walk:
         self._stacked = []
 
     def _add_table(self, item: FloatingItem, data: TableData) -> None:
+        if item.self_ref in self._joined:
+            return
+        view = self._view(item, data)
+        if not view.rows:
+            for note in view.captions + view.footnotes:
+                self._add(note)
+        elif later := list(self._later_fragments(item.self_ref)):
+            self._add(join_fragments(view, later))
+        else:
+            self._add(view)
+
+    def _later_fragments(self, ref: str) -> Iterator[tuple[Continuation, TableView]]:
+        while link := self._links.pop(ref, None):
+            ref = link.continued_by
+            table = self._items.get(ref)
+            assert isinstance(table, TableItem)
+            if (view := self._view(table, table.data)).rows:
+                self._joined.add(ref)
+                yield link, view
+
+    def _view(self, item: FloatingItem, data: TableData) -> TableView:
         captions, footnotes = self._notes(item.captions), self._notes(item.footnotes)
         pages = self._items.row_pages(item) if isinstance(item, TableItem) else {}
-        header, rows = view_table(item.self_ref, data, pages, self._rich_cell)
-        if rows:
-            self._add(TableView(header, rows, captions, footnotes))
-        else:
-            for note in captions + footnotes:
-                self._add(note)
+        return TableView(*view_table(item.self_ref, data, pages, self._rich_cell), captions, footnotes)
 
     def _notes(self, refs: list[RefItem]) -> list[Passage]:
         """A note that two tables share goes with both."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from docling_core.types.doc import RichTableCell, TableCell, TableData
 from msgspec import Struct
@@ -26,6 +27,8 @@ class Row(Struct, gc=False):
     """By position: the cells that come from other items, rows or columns. A plain cell needs no passage until cut."""
     is_group: bool = False
     """It only labels the rows below it."""
+    opening: tuple[Passage, ...] = ()
+    """At a page break: the next fragment's own captions, and its repeated header as a passage without text."""
 
     def cell(self, position: int) -> Passage:
         if position in self.special:
@@ -76,6 +79,16 @@ def column_headers(header: Sequence[Row], position: int) -> list[Passage]:
         if (cell := row.cell(position)).text:
             cells.setdefault(cell.sources[0].span, cell)
     return list(cells.values())
+
+
+def rows_passage(text: str, rows: Sequence[Row]) -> Passage:
+    """One span for each table's run of rows, then the items inside rich cells."""
+    spans = []
+    for ref, fragment in groupby(rows, key=lambda row: row.table_ref):
+        run = list(fragment)
+        spans.append(Span(ref, rows=(run[0].index, run[-1].index + 1)))
+        spans += (span for row in run for cell in row.special.values() for span in cell.spans if span.self_ref != ref)
+    return Passage(text, tuple(Source(0, len(text), span, verbatim=False) for span in spans))
 
 
 def _cell_span(table_ref: str, row: int, column: int) -> Span:

@@ -1,16 +1,15 @@
 """Splits a table between rows, so that each piece stands alone with its captions, header, group label and footnotes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pincite.chunk.budget import Budget, Draft
 from pincite.chunk.footnotes import Footnotes
 from pincite.chunk.long_rows import split_row
-from pincite.chunk.passage import EMPTY, Passage, Source, join
+from pincite.chunk.passage import EMPTY, Passage, join
 from pincite.chunk.prose import pack_prose
 from pincite.chunk.table_formats import row_format
-from pincite.chunk.table_view import Row, TableView, column_headers
-from pincite.record import Span
+from pincite.chunk.table_view import Row, TableView, column_headers, rows_passage
 from pincite.settings import ChunkSettings
 
 
@@ -23,7 +22,7 @@ class TableSplitter:
         self._columns = [join(" ", column_headers(table.header, at)) for at in range(len(table.rows[0].values))]
         self._names = [column.text for column in self._columns]
         self._lines = [self._format.row(self._names, row.values) for row in table.rows]
-        self._header = _rows_passage(self._format.header(self._names), table.header)
+        self._header = rows_passage(self._format.header(self._names), table.header)
         self._repeated_header = self._header if settings.repeat_table_header or self._format.names_in_rows else EMPTY
         self._footnotes = Footnotes(table.footnotes)
         self._captions = table.captions
@@ -33,7 +32,7 @@ class TableSplitter:
     def drafts(self) -> Iterator[Draft]:
         notes = self._table.footnotes
         if self._budget.may_fit(sum(map(len, self._lines))):
-            whole = Draft(self._path, [*self._opening, self._rows(0, len(self._lines)), *notes])
+            whole = Draft(self._path, [*self._opening, *self._rows(0, len(self._lines)), *notes])
             if self._budget.fits(whole):
                 yield whole
                 return
@@ -76,11 +75,11 @@ class TableSplitter:
     def _piece(self, start: int, end: int, with_header: bool = True) -> Draft:
         rows = self._rows(start, end)
         if start == 0 and self._opening:
-            context = [*self._path, *self._notes([*self._opening, rows])]
-            return Draft(context, [*self._opening, rows])
+            context = [*self._path, *self._notes([*self._opening, *rows])]
+            return Draft(context, [*self._opening, *rows])
         header = self._repeated_header if with_header or self._format.names_in_rows else EMPTY
-        context = [*self._path, *self._captions, *self._notes([*self._captions, header, rows])]
-        return Draft([*context, header, self._group_label(start), self._spanned_from_above(start)], [rows])
+        context = [*self._path, *self._captions, *self._notes([*self._captions, header, *rows])]
+        return Draft([*context, header, self._group_label(start), self._spanned_from_above(start)], rows)
 
     def _long_row(self, index: int) -> Iterator[Draft]:
         if self._settings.omit_header_on_overflow and self._budget.fits(bare := self._piece(index, index + 1, False)):
@@ -88,12 +87,19 @@ class TableSplitter:
             yield bare
             return
         row, budget = self._table.rows[index], self._budget
-        extras = [*self._captions, *self._notes([self._rows(index, index + 1)]), self._group_label(index)]
+        extras = [*self._captions, *self._notes(self._rows(index, index + 1)), self._group_label(index)]
         context = [*self._path, *budget.shorten(extras, (budget.room - budget.size(self._path)) // 4)]
-        yield from split_row(row, self._columns, context, self._format, budget)
+        yield from self._prose(row.opening, self._captions)
+        first, *others = split_row(row, self._columns, context, self._format, budget)
+        first.content = [*(line for line in row.opening if not line.text), *first.content]
+        yield from (first, *others)
 
-    def _rows(self, start: int, end: int) -> Passage:
-        return _rows_passage("\n".join(self._lines[start:end]), self._table.rows[start:end])
+    def _rows(self, start: int, end: int) -> list[Passage]:
+        rows, lines = self._table.rows, []
+        breaks = [index for index in range(start + 1, end) if rows[index].opening]
+        for first, stop in pairwise([start, *breaks, end]):
+            lines += [*rows[first].opening, rows_passage("\n".join(self._lines[first:stop]), rows[first:stop])]
+        return lines
 
     def _notes(self, lines: Sequence[Passage]) -> list[Passage]:
         return self._budget.shorten(self._footnotes.cited_in(lines), self._budget.room // 4)
@@ -113,16 +119,6 @@ class TableSplitter:
     def _prose(self, passages: Sequence[Passage], captions: Sequence[Passage]) -> Iterator[Draft]:
         filled = [passage for passage in passages if passage.text]
         return pack_prose(filled, lambda content: Draft([*self._path, *captions], content), self._budget)
-
-
-def _rows_passage(text: str, rows: Sequence[Row]) -> Passage:
-    """One span for each table's run of rows, then the items inside rich cells."""
-    spans = []
-    for ref, fragment in groupby(rows, key=lambda row: row.table_ref):
-        run = list(fragment)
-        spans.append(Span(ref, rows=(run[0].index, run[-1].index + 1)))
-        spans += (span for row in run for cell in row.special.values() for span in cell.spans if span.self_ref != ref)
-    return Passage(text, tuple(Source(0, len(text), span, verbatim=False) for span in spans))
 
 
 def _group_labels(rows: Sequence[Row]) -> list[Row | None]:
