@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from pincite.errors import InputError
 from pincite.packaged import version_of
-from pincite.read.source import Source, read_source
+from pincite.read.source import Source, may_escalate, read_source
 from pincite.reading import Reading
 from pincite.recipe import Recipe
 from pincite.record import Record
@@ -50,9 +50,14 @@ def audited_reading(
         return audit(supplied_reading(source), None)
     reading = read_source(source, settings, map_batches)
     # Only now, since it imports Docling, which the reader does while other processes work on the pages.
-    from pincite.audit.run import audit
+    from pincite.audit.run import audit, doubted_pages
 
-    return audit(reading, source)
+    reading = audit(reading, source)
+    if may_escalate(source, settings) and (pages := doubted_pages(reading)):
+        from pincite.read.engines.escalate import escalate
+
+        return audit(escalate(reading, pages, source.path, settings, source.password), source)
+    return reading
 
 
 def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:

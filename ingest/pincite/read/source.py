@@ -44,15 +44,29 @@ def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..
 
 
 def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[..., Any]) -> Reading:
-    from pincite.read.pdf.engine import read_pdf
+    name = PurePath(source.name).stem
+    if settings.engine == "fast":
+        from pincite.read.pdf.engine import read_pdf
 
-    reading = read_pdf(source.path, PurePath(source.name).stem, settings, source.password, map_batches)
+        reading = read_pdf(source.path, name, settings, source.password, map_batches)
+    else:
+        from pincite.read.engines.convert import read_with_models
+
+        reading = read_with_models(source.path, settings, source.password)
+        reading.document.name = name
     from docling_core.types.doc import DocumentOrigin
 
     reading.document.origin = DocumentOrigin(
         mimetype="application/pdf", binary_hash=binary_hash(source.source_version), filename=source.name
     )
     return reading
+
+
+def may_escalate(source: Source, settings: ReadSettings) -> bool:
+    """A supplied document is the user's own, and its refs must stay as they are."""
+    return (
+        settings.escalate not in ("none", settings.engine) and suffix_of(source.name) == ".pdf" and not source.supplied
+    )
 
 
 def binary_hash(source_version: str) -> int:

@@ -17,7 +17,8 @@ def serve() -> None:
     os.dup2(2, 1)  # What a parser prints must not reach the answers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what an interrupt means.
     threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
-    # docling-core imports transformers, and so torch, wherever it can: seconds that no reader here needs.
+    # docling-core imports transformers, and so torch, wherever it can: seconds that only the model engines
+    # need. They lift this block, and start the collector again, in read/engines/models.py.
     sys.modules["transformers"] = None  # type: ignore[assignment]
     while calls.peek(1):
         # A parse makes millions of objects and few cycles, so collecting during it is wasted time.

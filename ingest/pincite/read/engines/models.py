@@ -1,0 +1,74 @@
+"""Loads an engine once in a process, and lets the workers of a run use it in turn."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from tempfile import gettempdir
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from pincite.errors import ModelError
+from pincite.settings import ReadSettings
+
+if TYPE_CHECKING:
+    from docling.document_converter import DocumentConverter
+
+
+@contextmanager
+def engine_turn(settings: ReadSettings) -> Iterator["DocumentConverter"]:
+    """One engine uses every core and gigabytes of working memory, so only one child of a process runs it at a time."""
+    # A worker hides transformers and stops the collector for the sake of light reads. A model needs both.
+    if sys.modules.get("transformers", sys) is None:
+        del sys.modules["transformers"]
+    gc.enable()
+    with FileLock(Path(gettempdir(), f"pincite-engine-{os.getppid()}.lock")):
+        yield _loaded(settings)
+
+
+@lru_cache(maxsize=1)
+def _loaded(settings: ReadSettings) -> "DocumentConverter":
+    try:
+        return _load(settings)
+    except ImportError as error:
+        raise ModelError(
+            f"the {settings.engine} engine is not installed ({_first_line(error)}):"
+            f' run pip install ".[{settings.engine}]" in pincite\'s folder'
+        ) from error
+    except Exception as error:  # The hub client, the OCR engines and torch share no base class.
+        raise ModelError(
+            f"cannot download or load the models of the {settings.engine} engine: {_first_line(error)}"
+        ) from error
+
+
+def _load(settings: ReadSettings) -> "DocumentConverter":
+    import torch
+    from docling.datamodel.base_models import InputFormat
+    from docling.datamodel.settings import settings as docling_settings
+    from docling.document_converter import DocumentConverter
+    from huggingface_hub import constants
+
+    from pincite.read.engines.options import standard_format, vlm_format
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    if settings.engine == "vlm":
+        option = vlm_format()
+        if not torch.cuda.is_available():
+            # A batch is padded to its longest page and holds the tiles of all its pages at once.
+            docling_settings.perf.page_batch_size = 1
+    else:
+        # Docling would find this missing only after it has downloaded the weights.
+        import docling_ibm_models  # noqa: F401
+
+        option = standard_format(settings, torch.get_num_threads())
+    converter = DocumentConverter([InputFormat.PDF], {InputFormat.PDF: option})
+    converter.initialize_pipeline(InputFormat.PDF)
+    return converter
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
