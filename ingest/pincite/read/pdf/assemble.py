@@ -18,8 +18,7 @@ from docling_core.types.doc import (
     TextItem,
 )
 
-from pincite.read.pdf.block import Block, Sheet
-from pincite.read.pdf.furniture import is_furniture
+from pincite.read.pdf.block import Block, Sheet, is_furniture
 from pincite.read.pdf.lines import in_reading_order
 from pincite.read.pdf.marks import BULLET, list_marker
 from pincite.read.pdf.page import Table
@@ -67,7 +66,8 @@ class _Builder:
             item = self.document.add_heading(text, level=block.level)
         else:
             layer = ContentLayer.FURNITURE if is_furniture(block) else ContentLayer.BODY
-            item = self.document.add_text(DocItemLabel(block.label), text, parent=parent, content_layer=layer)
+            label = DocItemLabel.TEXT if block.label == "contents" else DocItemLabel(block.label)
+            item = self.document.add_text(label, text, parent=parent, content_layer=layer)
         item.prov, self.layout.words[item.self_ref] = provenance, words
         return item
 

@@ -20,8 +20,9 @@ Label = Literal[
     "page_footer",
     "table",
     "picture",
+    "contents",
 ]
-"""Docling's names."""
+"""Docling's names, and one for an entry in a table of contents, which is text that must not become a heading."""
 
 
 class Line(Struct, array_like=True, gc=False):
@@ -73,6 +74,9 @@ class Block(Struct, eq=False):
     def word_count(self) -> int:
         return sum(len(line.words) for line in self.lines)
 
+    def prepend(self, first: "Block") -> None:
+        self.lines, self.box = first.lines + self.lines, union([first.box, self.box])
+
 
 class Sheet(Struct):
     """A page after its own passes, in the turned frame of its `Page`."""
@@ -88,6 +92,18 @@ class Sheet(Struct):
 
 def lines_to_block(page_no: int, lines: list[Line]) -> Block:
     return Block(page_no, union(line.box for line in lines), lines)
+
+
+def is_furniture(block: Block) -> bool:
+    return block.label in ("page_header", "page_footer")
+
+
+def body_blocks(sheet: Sheet) -> list[Block]:
+    return [block for block in sheet.blocks if not is_furniture(block)]
+
+
+def is_slide(sheet: Sheet) -> bool:
+    return sheet.width > 1.2 * sheet.height
 
 
 def overlap_across(a: Box, b: Box) -> float:

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from pincite.read.pdf.block import Sheet
+from pincite.read.pdf.block import Line, Sheet
+from pincite.read.pdf.page import Word
 
 
 class BodyType(NamedTuple):
@@ -13,17 +14,25 @@ class BodyType(NamedTuple):
     italic: bool
 
 
+_MOST_TITLE_WORDS = 25
+
+
 def body_type(sheets: list[Sheet]) -> BodyType:
     letters: Counter[BodyType] = Counter()
     for sheet in sheets:
+        largest = max((block.size for block in sheet.blocks if block.lines), default=0)
         for block in sheet.blocks:
+            # On a cover or a slide, the title may have more letters than anything else.
+            is_title = block.lines and block.size == largest and block.word_count <= _MOST_TITLE_WORDS
             for line in block.lines:
                 # Long notes and references at the foot of a page must not outvote the text above them.
-                weight = 0.4 if line.top > 0.65 * sheet.height else 1
-                letters[BodyType(round(line.size, 1), line.font, line.bold, line.italic)] += int(
-                    weight * len(line.text)
-                )
+                weight = 0.2 if is_title else 0.4 if line.top > 0.65 * sheet.height else 1
+                letters[_type_of(line)] += int(weight * len(line.text))
             for cell in block.table.cells if block.table else ():
                 for word, *_ in cell.lines:
-                    letters[BodyType(round(word.size, 1), word.font, word.bold, word.italic)] += 1
+                    letters[_type_of(word)] += 1
     return letters.most_common(1)[0][0] if letters else BodyType(10, "", False, False)
+
+
+def _type_of(printed: Line | Word) -> BodyType:
+    return BodyType(round(printed.size, 1), printed.font, printed.bold, printed.italic)

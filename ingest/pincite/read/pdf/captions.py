@@ -1,22 +1,26 @@
 """Captions, units lines and notes go to the table or picture they stand beside, by their opening words and distance."""
 
 import re
+from itertools import pairwise
 
 from pincite.read.pdf.block import Block, Label, Sheet, overlap_across, overlap_down
 from pincite.read.pdf.body import BodyType
-from pincite.read.pdf.marks import CAPTION, NOTE_MARK, SENTENCE_END, list_marker
+from pincite.read.pdf.marks import CAPTION, NOTE_MARK, SENTENCE_END, is_units_line, list_marker
+from pincite.read.pdf.page import Table
 
 # In font sizes.
 _CAPTION_REACH = 8
 _LINE_REACH = 2.5
+_NOTE_REACH = 4
 
-_UNITS = re.compile(r"\(.*\)$|.*\b(?:in (?:thousands|millions|billions|percent)|units?:|đơn vị)", re.I)
 _NOTE = re.compile(r"(?:notes?|sources?|ghi chú|nguồn|quelle|fonte|fuente|注)\s*[:.：]", re.I)
+_LETTER_MARK = re.compile(r"[a-z][.)] ")
 _MOST_TITLE_WORDS = 25
 
 
 def link_captions(sheet: Sheet) -> None:
     """Numbered captions. Each object takes one, the nearest pair first."""
+    _join_bare_labels(sheet)
     objects = [block for block in sheet.blocks if block.label in ("table", "picture")]
     pairs = []
     for block in sheet.blocks:
@@ -40,8 +44,16 @@ def link_table_lines(sheet: Sheet, body: BodyType) -> None:
             _link_notes_below(target, sheet.blocks[n + 1 :], body)
 
 
-def is_units_line(block: Block) -> bool:
-    return block.word_count <= 15 and bool(_UNITS.match(block.text)) and not block.text.endswith(".")
+def _join_bare_labels(sheet: Sheet) -> None:
+    """A label such as "Figure 4" takes the short text that stands beside it or directly under it."""
+    for label, text in list(pairwise(sheet.blocks)):
+        if label.label == text.label == "text" and label.word_count <= 3 and CAPTION.fullmatch(label.text):
+            across, down = overlap_across(label.box, text.box), overlap_down(label.box, text.box)
+            adjoins = across > -3 * label.size if down > 0 else across > 0 and down > -label.size
+            is_exhibit = label.text.lower().startswith("exhibit")
+            if adjoins and len(text.lines) <= 4 and not (is_exhibit or CAPTION.match(text.text)):
+                text.prepend(label)
+                sheet.blocks.remove(label)
 
 
 def _link(block: Block, target: Block, label: Label) -> None:
@@ -56,16 +68,20 @@ def _distance(caption: Block, target: Block, names_table: bool) -> float:
     return distance + 4 * (names_table != (target.label == "table")) + (is_above != names_table)
 
 
-def _adjoins(upper: Block, lower: Block, size: float) -> bool:
-    return -size < lower.box[1] - upper.box[3] < _LINE_REACH * size
+def _adjoins(upper: Block, lower: Block, size: float, reach: float = _LINE_REACH) -> bool:
+    return -size < lower.box[1] - upper.box[3] < reach * size
+
+
+def _reach_of(line: Block) -> float:
+    return _NOTE_REACH if is_units_line(line.text) else _LINE_REACH
 
 
 def _link_lines_above(table: Block, before: list[Block]) -> None:
     below = table
     for block in reversed(before):
-        if block.label != "text" or not _adjoins(block, below, block.size):
+        if block.label != "text" or not _adjoins(block, below, block.size, _reach_of(block)):
             return
-        if not is_units_line(block):
+        if not is_units_line(block.text):
             introduces = block.text.endswith(":") or not SENTENCE_END.search(block.text)
             if introduces and len(block.lines) <= 2 and block.word_count <= _MOST_TITLE_WORDS:
                 _link(block, table, "caption")
@@ -78,7 +94,7 @@ def _link_notes_below(target: Block, after: list[Block], body: BodyType) -> None
     above = target
     for block in after:
         if block.belongs_to is not target:
-            if block.label not in ("text", "footnote") or not _adjoins(above, block, block.size):
+            if block.label not in ("text", "footnote") or not _adjoins(above, block, block.size, _NOTE_REACH):
                 return
             if not _is_note(block, body, target):
                 return
@@ -91,7 +107,14 @@ def _is_note(block: Block, body: BodyType, target: Block) -> bool:
         return True
     first = block.lines[0].words[0]
     is_small = first.size < 0.93 * body.size
-    mark = NOTE_MARK.match(block.text)
+    mark = NOTE_MARK.match(block.text) or _LETTER_MARK.match(block.text)
     if target.table is None or not (mark or (is_small and len(first.text) == 1)):
         return False
-    return is_small or not list_marker(block.text) or block.text[0] in "(*"
+    return is_small or not list_marker(block.text) or block.text[0] in "(*" or _is_cited(first.text, target.table)
+
+
+def _is_cited(mark: str, table: Table) -> bool:
+    """Whether a cell ends in this letter, as "12.5 a" does."""
+    letter = mark.rstrip(".)")
+    ends = (line[-1].text for cell in table.cells for line in cell.lines if len(line) > 1)
+    return letter.isalpha() and letter in ends

@@ -17,6 +17,9 @@ from pincite.read.pdf.headings import mark_headings
 from pincite.read.pdf.levels import set_levels
 from pincite.read.pdf.lists import mark_lists
 from pincite.read.pdf.order import order_sheet
+from pincite.read.pdf.page_labels import set_page_labels
+from pincite.read.pdf.stacked import join_stacked_headings
+from pincite.read.pdf.title import mark_title
 from pincite.reading import Reading
 from pincite.settings import ReadSettings
 
@@ -44,6 +47,7 @@ def sheets_to_items(sheets: list[Sheet], bookmarks: list[Bookmark]) -> list[Bloc
     """Each pass looks only at the blocks that those before it left as plain text."""
     body = body_type(sheets)
     mark_furniture(sheets, body)
+    set_page_labels(sheets)
     for sheet in sheets:
         order_sheet(sheet)
         link_captions(sheet)
@@ -51,8 +55,10 @@ def sheets_to_items(sheets: list[Sheet], bookmarks: list[Bookmark]) -> list[Bloc
         mark_displays(sheet, body)
     bookmarked = bookmarked_levels(sheets, bookmarks)
     mark_headings(sheets, body, bookmarked)
+    join_stacked_headings(sheets, body)
+    mark_title(sheets)
     set_levels(sheets, bookmarked)
     for sheet in sheets:
         link_table_lines(sheet, body)
-        mark_lists(sheet)
+    mark_lists(sheets)
     return join_paragraphs(sheets)

@@ -1,11 +1,11 @@
 """Running headers, footers and page numbers stand outermost on their page, and count up or repeat on nearby pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
-from pincite.read.pdf.block import Block, Sheet, overlap_down
+from pincite.read.pdf.block import Block, Sheet, is_furniture, is_slide, overlap_down
 from pincite.read.pdf.body import BodyType
-from pincite.read.pdf.marks import CAPTION, SENTENCE_END
+from pincite.read.pdf.marks import CAPTION, PAGE_NUMBER, SENTENCE_END
 
 # In page heights.
 _MARGIN = 0.14
@@ -14,15 +14,13 @@ _DRIFT = 0.015
 
 _NEARBY_PAGES = 4
 _DISPLAY_SIZE = 1.25
-_NUMBER = r"(?:[A-Z]-)?\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-_PAGE_NUMBER = re.compile(
-    rf"[-–—|\[( ]*(?i:(?:page|p\.|trang|seite|página) ?)?({_NUMBER})(?: ?(?:/|of|de|von) ?\d+)?[-–—|\]) ]*"
-)
+_SMALL_PRINT = 0.9
 _BESIDE_NUMBER = re.compile(r"^\d{1,4} ?[|•·] | [|•·] ?\d{1,4}$|\b[Pp]age \d+")
+
+_Ends = tuple[list[list[Block]], list[list[Block]]]
 
 
 def mark_furniture(sheets: list[Sheet], body: BodyType) -> None:
-    """Labels the furniture, and gives a page its printed number where the file names none."""
     outermost = [_outermost(sheet, body) for sheet in sheets]
     places: defaultdict[str, defaultdict[int, list[Block]]] = defaultdict(lambda: defaultdict(list))
     for rows in (rows for ends in outermost for rows in ends):
@@ -39,27 +37,40 @@ def mark_furniture(sheets: list[Sheet], body: BodyType) -> None:
         for block in sheet.blocks:
             if _is_margin_stamp(block, sheet):
                 block.label = "page_header"
+    _mark_by_place(sheets, outermost, body)
 
 
-def is_furniture(block: Block) -> bool:
-    return block.label in ("page_header", "page_footer")
+def _mark_by_place(sheets: list[Sheet], outermost: list[_Ends], body: BodyType) -> None:
+    """A header that names the current section changes its words, but keeps its place and its small type."""
+
+    def place(block: Block) -> tuple[int, float]:
+        return round(block.box[1]), round(block.size, 1)
+
+    usual = Counter(place(block) for sheet in sheets for block in sheet.blocks if is_furniture(block))
+    for sheet, ends in zip(sheets, outermost, strict=True):
+        for block in (block for rows in ends for row in rows[:2] for block in row):
+            is_small = block.size < _SMALL_PRINT * body.size and not SENTENCE_END.search(block.text)
+            if is_small and usual[place(block)] >= max(3, len(sheets) / 5):
+                _mark(block, sheet)
 
 
-def _outermost(sheet: Sheet, body: BodyType) -> tuple[list[list[Block]], list[list[Block]]]:
+def _outermost(sheet: Sheet, body: BodyType) -> _Ends:
     """The rows of short blocks at the top and at the foot, from the edge inwards."""
     blocks = [block for block in sheet.blocks if block.label != "picture" and not _is_margin_stamp(block, sheet)]
-    ends: tuple[list[list[Block]], list[list[Block]]] = ([], [])
+    ends: _Ends = ([], [])
     inwards = sorted(blocks, key=lambda block: block.box[1]), sorted(blocks, key=lambda block: -block.box[3])
     for rows, ordered in zip(ends, inwards, strict=True):
         for block in ordered:
             if not 0 < len(block.lines) <= 3 or CAPTION.match(block.text):
                 break
-            numbered = _PAGE_NUMBER.fullmatch(block.text)
+            numbered = PAGE_NUMBER.fullmatch(block.text)
             # A page printed from the web ends where its text does, so its number may stand anywhere.
             last_of_page = numbered and rows is ends[1] and not rows and len(blocks) > 1
             if _from_edge(block, sheet) > _MARGIN and not last_of_page:
                 break
-            if block.size > _DISPLAY_SIZE * body.size and not numbered:
+            if block.size > (1.05 if is_slide(sheet) else _DISPLAY_SIZE) * body.size and not numbered:
+                if is_slide(sheet):
+                    continue
                 break
             if rows and overlap_down(rows[-1][0].box, block.box) > 0:
                 rows[-1].append(block)
@@ -72,7 +83,7 @@ def _furniture_in(
     row: list[Block], sheet: Sheet, places: dict[str, defaultdict[int, list[Block]]], body: BodyType, page_count: int
 ) -> list[Block]:
     def repeats(block: Block) -> bool:
-        pages, anywhere = places[_pattern(block)], _PAGE_NUMBER.fullmatch(block.text)
+        pages, anywhere = places[_pattern(block)], PAGE_NUMBER.fullmatch(block.text)
         others = sum(
             any(anywhere or abs(other.box[1] - block.box[1]) < _DRIFT * sheet.height for other in pages.get(n, ()))
             for n in range(sheet.page_no - _NEARBY_PAGES, sheet.page_no + _NEARBY_PAGES + 1)
@@ -83,7 +94,8 @@ def _furniture_in(
         return others >= (1 if page_count <= 4 else 2)
 
     def is_number(block: Block) -> bool:
-        found = _PAGE_NUMBER.fullmatch(block.text) or (len(block.lines) == 1 and _BESIDE_NUMBER.search(block.text))
+        found = PAGE_NUMBER.fullmatch(block.text) or (len(block.lines) == 1 and _BESIDE_NUMBER.search(block.text))
+        found = found or (block.size < _SMALL_PRINT * body.size and _is_folio_line(block, sheet))
         return bool(found) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet)
 
     def is_small_print(block: Block) -> bool:
@@ -92,6 +104,13 @@ def _furniture_in(
 
     found = [block for block in row if repeats(block) or is_number(block)]
     return [block for block in row if block in found or (found and is_small_print(block))]
+
+
+def _is_folio_line(block: Block, sheet: Sheet) -> bool:
+    """A number at one end of a line of capitals, such as "68 THE HARBOUR"."""
+    ends = block.lines[0].words[0].text, block.lines[-1].words[-1].text
+    is_caps = len(block.lines) == 1 and block.text.isupper() and not SENTENCE_END.search(block.text)
+    return is_caps and any(end.isdigit() and len(end) < 4 for end in ends) and _from_edge(block, sheet) < _EDGE
 
 
 def _is_attached(block: Block, sheet: Sheet) -> bool:
@@ -118,12 +137,10 @@ def _pattern(block: Block) -> str:
     """Its text, but for a number at either end, which may be the page's."""
     text = block.text
     return (
-        "#" if _PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
+        "#" if PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
     )
 
 
 def _mark(block: Block, sheet: Sheet) -> None:
     last = all(other.box[1] <= block.box[3] for other in sheet.blocks)
     block.label = "page_footer" if last or block.box[1] > sheet.height / 2 else "page_header"
-    if sheet.label is None and (number := _PAGE_NUMBER.fullmatch(block.text)):
-        sheet.label = number[1]

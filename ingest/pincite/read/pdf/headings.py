@@ -1,12 +1,11 @@
 """A heading is a short block that is bookmarked, or set larger, bolder or otherwise apart from the body type."""
 
 import re
-from collections import Counter
 
-from pincite.read.pdf.block import Block, Sheet, overlap_across, overlap_down
+from pincite.read.pdf.block import Block, Sheet, body_blocks, is_slide, overlap_across, overlap_down
 from pincite.read.pdf.body import BodyType
-from pincite.read.pdf.captions import is_units_line
-from pincite.read.pdf.marks import BULLET, CAPTION, LEADER, NAMED_SECTION, SECTION_NUMBER, SENTENCE_END
+from pincite.read.pdf.divisions import series_of
+from pincite.read.pdf.marks import BULLET, CAPTION, LEADER, NAMED_SECTION, SECTION_NUMBER, SENTENCE_END, is_units_line
 
 _LARGER = 1.12
 _DISPLAY = 1.35
@@ -14,17 +13,45 @@ _SMALLER = 0.85
 _MOST_WORDS = 24
 _MOST_PLAIN_WORDS = 10
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_ABSTRACT = re.compile(r"(?:abstract|résumé|resumo|resumen|zusammenfassung|tóm tắt|摘要)\b", re.I)
+_TOP_MARGIN = 0.075
+"""In page heights."""
 
 
 def mark_headings(sheets: list[Sheet], body: BodyType, bookmarked: dict[Block, int]) -> None:
     for sheet in sheets:
-        flow = [block for block in sheet.blocks if block.label not in ("page_header", "page_footer")]
+        flow = body_blocks(sheet)
+        letterhead = _letterhead(sheet, flow, body)
         for n, block in enumerate(flow):
             before, after = flow[n - 1] if n else None, flow[n + 1] if n + 1 < len(flow) else None
-            if block in bookmarked or (block.label == "text" and _is_heading(block, before, after, body)):
+            is_free = block.label == "text" and block not in letterhead
+            if block in bookmarked or (is_free and _is_heading(block, before, after, body)):
                 block.label = "section_header"
-    _mark_title(sheets)
+    _mark_divisions(sheets, body)
+
+
+def _letterhead(sheet: Sheet, flow: list[Block], body: BodyType) -> list[Block]:
+    """Lines of modest size, side by side in the top margin."""
+    top = [block for block in flow if len(block.lines) == 1 and block.box[3] < _TOP_MARGIN * sheet.height]
+    if len(top) < 2 or is_slide(sheet) or overlap_down(top[0].box, top[-1].box) <= 0:
+        return []
+    is_spread = top[-1].box[0] - top[0].box[2] > sheet.width / 3
+    return top if is_spread and all(block.size < _DISPLAY * body.size for block in top) else []
+
+
+def _mark_divisions(sheets: list[Sheet], body: BodyType) -> None:
+    """A long or plainly set "Item 7" is a heading where it takes its turn in a series of headings."""
+    blocks = [block for sheet in sheets for block in sheet.blocks if block.label in ("text", "section_header")]
+    openings = {flow[0] for sheet in sheets if (flow := body_blocks(sheet))}
+    for series in series_of(blocks):
+        marked = sum(block.label == "section_header" or block.text.isupper() for block in series)
+        for block, division in series.items():
+            if division.kind == "exhibit":
+                is_heading = block in openings and len(sheets) > 1
+            else:
+                stands_out = block.lines[0].bold != body.bold or block.text.isupper()
+                is_heading = len(series) > 1 and (stands_out or (marked > len(series) / 2 and len(block.lines) <= 2))
+            if is_heading and block.size > _SMALLER * body.size:
+                block.label = "section_header"
 
 
 def _is_heading(block: Block, before: Block | None, after: Block | None, body: BodyType) -> bool:
@@ -33,7 +60,9 @@ def _is_heading(block: Block, before: Block | None, after: Block | None, body: B
     line, text = block.lines[0], block.text
     scale = max(word.size for word in line.words[:2]) / body.size if text.isupper() else line.size / body.size
     numbered = bool(SECTION_NUMBER.match(text) or NAMED_SECTION.match(text))
-    is_sentence = text[-1] in ".;," and block.word_count > (14 if numbered else 5)
+    is_sentence = text[-1] in ".;," and block.word_count > (14 if numbered else 10 if scale >= _DISPLAY else 5)
+    if after and after.label == "contents" and block.word_count <= 4 and not (before and before.label == "contents"):
+        return not is_sentence
     if scale >= _DISPLAY:
         return not is_sentence
     if is_sentence or scale < _SMALLER or (text[0].islower() and scale < _LARGER and not line.bold):
@@ -54,7 +83,7 @@ def _reads_as_heading(block: Block) -> bool:
     text = block.text
     if len(block.lines) > 4 or block.word_count > _MOST_WORDS or len(text) > 200 or block.lines[0].words[0].angle:
         return False
-    if BULLET.match(text) or LEADER.search(text) or CAPTION.match(text) or is_units_line(block):
+    if BULLET.match(text) or LEADER.search(text) or CAPTION.match(text) or is_units_line(text):
         return False
     return bool(_LETTERS.search(text)) and not re.search(r"\w@\w|://|=", text)
 
@@ -71,29 +100,3 @@ def _heads(block: Block, before: Block | None, after: Block | None, numbered: bo
     above = block.box[1] - before.box[3] if before and before.box[3] <= block.box[1] + 2 else 3 * block.size
     has_text = after.word_count > _MOST_PLAIN_WORDS or after.label == "table" or numbered
     return has_text and 0 <= below < 2.5 * block.size and above > max(0.6 * block.size, 0.9 * below)
-
-
-def _mark_title(sheets: list[Sheet]) -> None:
-    """The largest heading near the start of the first page, where later headings do not share its size."""
-    first = next((sheet for sheet in sheets if any(block.lines for block in sheet.blocks)), None)
-    headings = [block for block in first.blocks if block.label == "section_header"] if first else []
-    if not first or not headings:
-        return
-    title = max(headings, key=lambda block: round(block.size, 1))
-    sizes = Counter(round(b.size, 1) for sheet in sheets for b in sheet.blocks if b.label == "section_header")
-    before = first.blocks[: first.blocks.index(title)]
-    words_before = sum(block.word_count for block in before if block.label == "text")
-    is_unique = sizes[round(title.size, 1)] <= 2 or (
-        title is headings[0] and title.size >= max(sizes) and not words_before
-    )
-    if is_unique and words_before < 120 and not SECTION_NUMBER.match(title.text):
-        title.label = "title"
-        _unmark_byline(first.blocks[len(before) + 1 :])
-
-
-def _unmark_byline(after_title: list[Block]) -> None:
-    """What stands between a paper's title and its abstract is names, addresses and dates, however it is set."""
-    abstract = next((n for n, block in enumerate(after_title) if _ABSTRACT.match(block.text)), 0)
-    for block in after_title[:abstract]:
-        if block.label == "section_header":
-            block.label = "text"

@@ -1,46 +1,85 @@
-"""Headings nest by their bookmarks, then by their numbering, then by how prominent their type is."""
+"""Headings nest by their bookmarks, then by their division and numbering, then by how prominent their type is."""
 
 import re
 from typing import NamedTuple
 
-from pincite.read.pdf.block import Block, Sheet
-from pincite.read.pdf.marks import NAMED_SECTION, SECTION_NUMBER
+from pincite.read.pdf.block import Block, Sheet, body_blocks
+from pincite.read.pdf.divisions import Division, series_of
+from pincite.read.pdf.marks import SECTION_NUMBER, is_units_line
 
 _SIZE_STEP = 0.04
+_CLEARLY_LARGER = 1.2
 _DEEPEST = 6
+_LONG_SERIES = 8
+"""In pages. A series that runs so far is the frame of the document, whatever larger type stands before it."""
 
 
-class _Look(NamedTuple):
+class _Section(NamedTuple):
+    text: str
     size: float
     emphasis: tuple[bool, bool, bool, bool]
     """Bold, capitals, centred, upright: of two headings of one size, the greater is the more prominent."""
     scheme: str
-    """The kind of numbering, such as "item", "roman" or "1.1"; empty for none."""
+    """The kind of numbering, such as "roman" or "1.1"; empty for none."""
     bookmark: int | None
+    heads_table_page: bool
+    division: Division | None = None
+    has_successor: bool = False
+    """The next division of its series is still to come, so no plain heading can end it."""
+    is_frame: bool = False
 
 
 def set_levels(sheets: list[Sheet], bookmarked: dict[Block, int]) -> None:
-    open_sections: list[_Look] = []
+    open_sections: list[_Section] = []
+    for block, section in _sections(sheets, bookmarked).items():
+        del open_sections[_depth(section, open_sections) :]
+        open_sections.append(section)
+        block.level = min(len(open_sections), _DEEPEST)
+
+
+def _sections(sheets: list[Sheet], bookmarked: dict[Block, int]) -> dict[Block, _Section]:
+    sections = {}
     for sheet in sheets:
+        table_title = _title_of_table_page(sheet)
         for block in sheet.blocks:
             if block.label == "section_header":
-                look = _look(block, sheet, bookmarked.get(block))
-                del open_sections[_depth(look, open_sections) :]
-                open_sections.append(look)
-                block.level = min(len(open_sections), _DEEPEST)
+                sections[block] = _section(block, sheet, bookmarked.get(block), block is table_title)
+    for series in series_of(list(sections)):
+        first, last = next(iter(series)), next(reversed(series))
+        is_frame = last.page_no - first.page_no >= min(_LONG_SERIES, len(sheets) / 2)
+        for block, division in series.items():
+            sections[block] = sections[block]._replace(
+                division=division, has_successor=block is not last, is_frame=is_frame or division.kind == "exhibit"
+            )
+    return sections
 
 
-def _look(block: Block, sheet: Sheet, bookmark: int | None) -> _Look:
+def _section(block: Block, sheet: Sheet, bookmark: int | None, heads_table_page: bool) -> _Section:
     line, text = block.lines[0], block.text
     centred = abs(line.left + line.right - sheet.width) < 2 * line.size and line.left > 0.22 * sheet.width
     capitals = text.isupper() and block.word_count + len(text) > 6
     size = max(word.size for word in line.words[:2]) if text.isupper() else line.size
-    return _Look(size, (line.bold, capitals, centred, not line.italic), _scheme(text), bookmark)
+    size = min(size, block.lines[-1].size) if len(block.lines) > 1 and block.lines[-1].size != line.size else size
+    emphasis = line.bold, capitals, centred, not line.italic
+    return _Section(text, size, emphasis, _scheme(text), bookmark, heads_table_page)
+
+
+def _title_of_table_page(sheet: Sheet) -> Block | None:
+    """The heading of a page that is given over to a table, as a financial statement is."""
+    blocks = [block for block in body_blocks(sheet) if block.label != "picture"]
+    if not blocks or blocks[0].label != "section_header" or blocks[0].lines[0].italic or _scheme(blocks[0].text):
+        return None
+    start = next((n for n, block in enumerate(blocks[:5]) if block.table), 0)
+    if not start or any(block.word_count > 12 and not is_units_line(block.text) for block in blocks[1:start]):
+        return None
+    if blocks[start - 1].text.endswith(":"):
+        return None
+    heights = [(block.box[3] - block.box[1], bool(block.table)) for block in blocks[start:]]
+    tabular = sum(height for height, is_table in heights if is_table)
+    return blocks[0] if tabular > 0.6 * sum(height for height, _ in heights) else None
 
 
 def _scheme(text: str) -> str:
-    if named := NAMED_SECTION.match(text):
-        return named[1].lower()
     if not (number := SECTION_NUMBER.match(text)):
         return ""
     mark = number[0].rstrip(".")
@@ -49,39 +88,63 @@ def _scheme(text: str) -> str:
     return "letter" if mark.isalpha() else ".".join("1" * (mark.count(".") + 1))
 
 
-def _depth(look: _Look, open_sections: list[_Look]) -> int:
+def _depth(new: _Section, sections: list[_Section]) -> int:
     """How many of the open sections contain this heading."""
-    for depth, section in enumerate(open_sections):
-        if look.bookmark and section.bookmark:
-            if section.bookmark >= look.bookmark:
-                return _without_weaker(look, open_sections[:depth])
-        elif look.scheme and look.scheme == section.scheme and _compare_size(look, section) == 0:
+    if new.division and (depth := _depth_of_division(new, new.division, sections)) is not None:
+        return depth
+    floor = max((depth for depth, section in enumerate(sections, 1) if section.has_successor), default=0)
+    return floor + _depth_by_type(new, sections[floor:])
+
+
+def _depth_of_division(new: _Section, division: Division, sections: list[_Section]) -> int | None:
+    """None where the first of a short series must be placed by its type."""
+    floor = 0
+    for depth, section in enumerate(sections):
+        if section.division and section.division.kind == division.kind:
             return depth
-    return _without_weaker(look, open_sections)
+        if section.division and section.division.kind != "exhibit" and section.division.rank >= division.rank:
+            return floor
+        # "Notes to the accounts" is the heading of Note 1 and all that follow.
+        if section.division or f"{division.kind}s" in section.text.lower().split():
+            floor = depth + 1
+    if division.kind == "exhibit":
+        return 0 if not floor or sections[floor - 1].has_successor is False else floor
+    return floor if floor or new.is_frame else None
 
 
-def _without_weaker(look: _Look, sections: list[_Look]) -> int:
+def _depth_by_type(new: _Section, sections: list[_Section]) -> int:
     depth = len(sections)
-    while depth and not _contains(sections[depth - 1], look):
+    for n, section in enumerate(sections):
+        if new.bookmark and section.bookmark:
+            if section.bookmark >= new.bookmark:
+                depth = n
+                break
+        elif new.scheme and new.scheme == section.scheme and _compare_size(new, section) == 0:
+            return n
+    while depth and not _contains(sections[depth - 1], new):
         depth -= 1
     return depth
 
 
-def _contains(section: _Look, look: _Look) -> bool:
-    if look.bookmark and section.bookmark:
-        return section.bookmark < look.bookmark
-    if section.scheme[:1] == look.scheme[:1] == "1" and section.scheme != look.scheme:
-        return len(section.scheme) < len(look.scheme)
-    if by_size := _compare_size(section, look):
-        return by_size > 0
-    if look.bookmark:
+def _contains(section: _Section, new: _Section) -> bool:
+    if new.bookmark and section.bookmark:
+        return section.bookmark < new.bookmark
+    if section.division:
+        return section.division.kind == "exhibit" or _compare_size(section, new) >= 0
+    if new.heads_table_page and not (section.scheme or section.bookmark):
+        return section.size > _CLEARLY_LARGER * new.size and not section.heads_table_page
+    if section.scheme[:1] == new.scheme[:1] == "1" and section.scheme != new.scheme:
+        return len(section.scheme) < len(new.scheme)
+    if section.heads_table_page and section.size < _CLEARLY_LARGER * new.size:
         return False
-    if section.scheme.isalpha() and look.scheme != section.scheme and section.scheme not in ("roman", "letter"):
-        return True
-    if section.emphasis != look.emphasis:
-        return section.emphasis > look.emphasis
-    return bool(section.scheme and look.scheme) and section.scheme != look.scheme
+    if by_size := _compare_size(section, new):
+        return by_size > 0
+    if new.bookmark:
+        return False
+    if section.emphasis != new.emphasis:
+        return section.emphasis > new.emphasis
+    return bool(section.scheme and new.scheme) and section.scheme != new.scheme
 
 
-def _compare_size(a: _Look, b: _Look) -> int:
+def _compare_size(a: _Section, b: _Section) -> int:
     return 0 if abs(a.size - b.size) <= _SIZE_STEP * a.size else 1 if a.size > b.size else -1

@@ -1,7 +1,7 @@
 """Blocks are read down the page, and column by column wherever a gutter runs between them."""
 
 from pincite.geometry import union
-from pincite.read.pdf.block import Block, Sheet
+from pincite.read.pdf.block import Block, Sheet, body_blocks
 
 _SLACK = 1.5
 """Points by which boxes may overlap and still be apart."""
@@ -12,13 +12,13 @@ _ACROSS, _DOWN = 0, 1
 def order_sheet(sheet: Sheet) -> None:
     headers = [block for block in sheet.blocks if block.label == "page_header"]
     footers = [block for block in sheet.blocks if block.label == "page_footer"]
-    body = [block for block in sheet.blocks if block.label not in ("page_header", "page_footer")]
-    sheet.blocks = _by_rows(headers) + _ordered(body) + _by_rows(footers)
+    body = body_blocks(sheet)
+    sheet.blocks = by_rows(headers) + _ordered(body) + by_rows(footers)
     for block in body:
-        block.inside = _by_rows(block.inside)
+        block.inside = by_rows(block.inside)
 
 
-def _by_rows(blocks: list[Block]) -> list[Block]:
+def by_rows(blocks: list[Block]) -> list[Block]:
     return [block for band in _split(blocks, _DOWN) for block in sorted(band, key=lambda block: block.box[0])]
 
 

@@ -5,7 +5,17 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from pincite.read.pdf.block import Block, Line, lines_to_block
-from pincite.read.pdf.marks import BULLET, CAPTION, LEADER, NAMED_SECTION, SECTION_NUMBER, SENTENCE_END, list_marker
+from pincite.read.pdf.contents import entry_to_line, find_contents, label_contents
+from pincite.read.pdf.marks import (
+    BULLET,
+    CAPTION,
+    LEADER,
+    NAMED_SECTION,
+    SECTION_NUMBER,
+    SENTENCE_END,
+    UNITS,
+    list_marker,
+)
 
 # In font sizes.
 _USUAL_PITCH = 1.25
@@ -18,9 +28,15 @@ _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|typewrite
 
 def lines_to_paragraphs(page_no: int, lines: list[Line]) -> list[Block]:
     upright = sorted((line for line in lines if not line.words[0].angle), key=lambda line: line.baseline)
-    groups = [paragraph for stack in _stacks(upright) for paragraph in _paragraphs(stack)]
-    groups += [[line] for line in lines if line.words[0].angle]
-    return [lines_to_block(page_no, group) for group in groups]
+    contents = find_contents(upright)
+    entries = [entry for table in contents for entry in table]
+    taken = {id(piece) for entry in entries for piece in entry}
+    rest = [line for line in upright if id(line) not in taken]
+    blocks = [lines_to_block(page_no, paragraph) for stack in _stacks(rest) for paragraph in _paragraphs(stack)]
+    blocks += [lines_to_block(page_no, [entry_to_line(entry)]) for entry in entries]
+    for table in contents:
+        label_contents(blocks, table)
+    return blocks + [lines_to_block(page_no, [line]) for line in lines if line.words[0].angle]
 
 
 def is_monospaced(line: Line) -> bool:
@@ -112,6 +128,8 @@ def _starts_paragraph(paragraph: list[Line], upper: Line, lower: Line, right: fl
     short, ended = had_room_for(upper, lower, right), bool(SENTENCE_END.search(upper.text))
     if LEADER.search(upper.text) or _opens_item(paragraph, lower, short or ended):
         return True
+    if _is_units_under_title(upper, lower) or (len(paragraph) == 1 and _is_division_title(upper, lower, short)):
+        return True
     if lower.text[0].islower() and not (short and ended):
         return False
     if upper.bold != lower.bold:
@@ -127,6 +145,15 @@ def _starts_paragraph(paragraph: list[Line], upper: Line, lower: Line, right: fl
     if len(paragraph) > 1 and shift < -_INDENT:
         return ended
     return shift > _INDENT and ended and not (len(paragraph) == 1 and list_marker(upper.text))
+
+
+def _is_units_under_title(upper: Line, lower: Line) -> bool:
+    return (upper.bold or upper.text.isupper()) and lower.text[0] == "(" and bool(UNITS.search(lower.text))
+
+
+def _is_division_title(line: Line, following: Line, short: bool) -> bool:
+    """Such as "NOTE 4. DEBT", set close over the text that it heads."""
+    return short and line.text.isupper() and not following.text.isupper() and bool(NAMED_SECTION.match(line.text))
 
 
 def _opens_item(paragraph: list[Line], line: Line, after_stop: bool) -> bool:
