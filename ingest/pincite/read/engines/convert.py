@@ -37,12 +37,11 @@ def run_converter(
 ) -> Reading:
     from docling.datamodel.backend_options import PdfBackendOptions
     from docling.datamodel.base_models import DocumentStream, InputFormat
-    from pydantic import SecretStr
 
     from pincite.read.engines.result import result_to_reading
 
     option = converter.format_to_options[InputFormat.PDF]
-    option.backend_options = PdfBackendOptions(password=SecretStr(password)) if password else None
+    option.backend_options = PdfBackendOptions.model_validate({"password": password}) if password else None
     # A retained copy has no suffix to tell Docling its format.
     stream = DocumentStream(name="source.pdf", stream=BytesIO(path.read_bytes()))
     result = converter.convert(stream, raises_on_error=False, page_range=(page_no or 1, page_no or sys.maxsize))

@@ -111,7 +111,7 @@ class _Graft:
                     entry.item_ref = next(iter(self._links(entry.item_ref)), None)
 
     def _links(self, *old: RefItem) -> list[RefItem]:
-        return [RefItem(cref=ref) for link in old for ref in self._refs[link.cref]]
+        return [RefItem(**{"$ref": ref}) for link in old for ref in self._refs[link.cref]]
 
     def _moved(self, finding: Finding, removed_pages: set[int]) -> Finding | None:
         refs = tuple(new for ref in finding.refs for new in self._refs[ref])
