@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from pincite.embed import cuda
 from pincite.embed.conversions import converted_model
+from pincite.embed.encoder import load_encoder
 from pincite.embed.files import weights_folder
 from pincite.embed.model import resolve_model
+from pincite.embed.reference import ReferenceEncoder
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.embed.tuned import TunedEncoder
 from pincite.errors import ModelError
@@ -91,4 +93,12 @@ def test_a_cpu_build_of_torch_stays_on_the_cpu_beside_a_gpu(monkeypatch):
 def test_the_default_model_keeps_its_accuracy_on_long_texts():
     """Its rotary positions must stay in float32. Rounded, they pass the check narrowly and fail on real pages."""
     _, verdict = converted_model(resolve_model(DEFAULT_MODEL), print)
-    assert verdict.least_cosines[verdict.form.name] >= 0.998
+    assert verdict.form.calibrated and verdict.least_cosines[verdict.form.name] >= 0.998
+
+
+def test_the_calibrated_graph_agrees_at_the_edges_of_its_blocks_and_windows():
+    spec = resolve_model(DEFAULT_MODEL)
+    words = ["the", "ferry", "leaves", "town", "quay", "at", "noon", "and", "is", "back", "by", "six", ",", "storms", "allowing", "."] * 20
+    texts = [" ".join(words[:count]) for count in (0, 1, 58, 59, 60, 61, 119, 120, 121, 122, 260)]
+    vectors = load_encoder(spec).encode(texts, "document")
+    assert (vectors * ReferenceEncoder(spec, "cpu").encode(texts, "document")).sum(axis=1).min() >= 0.997

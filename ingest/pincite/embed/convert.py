@@ -1,7 +1,9 @@
 """The child process that converts a model and checks it: `python -m pincite.embed.convert SPEC_JSON FOLDER`."""
 
 import sys
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -11,6 +13,7 @@ from pincite.embed.encoder import Encoder
 from pincite.embed.files import first_line
 from pincite.embed.forms import FORMS
 from pincite.embed.model import ModelSpec
+from pincite.embed.modernbert import is_modernbert, modernbert_graph
 from pincite.embed.probes import probe_texts, trace_text
 from pincite.embed.reference import ReferenceEncoder
 from pincite.embed.runtime import has_bfloat16
@@ -31,17 +34,26 @@ def convert(spec: ModelSpec, folder: Path) -> Verdict:
     texts = probe_texts(tokenizer, spec.max_tokens)
     expected = _probe(reference, texts)
     example = tokenizer.input_ids([trace_text(tokenizer, spec.max_tokens)], "document")[0]
-    try:
-        graph = trace_graph(reference.model, example)
-    except (MemoryError, OSError):
-        raise  # A fault of this run, which must not be remembered as one of the model.
-    except Exception as error:
-        return Verdict(None, {}, first_line(error))
+
+    @cache
+    def graph_of(calibrated: bool) -> Any:
+        if calibrated:
+            # On half of the texts, so that the check also has some that set no range.
+            return modernbert_graph(reference.model, lambda: reference.encode(texts[::2], "document"))
+        return trace_graph(reference.model, example)
 
     cosines: dict[str, float] = {}
     for form in FORMS:
-        if form.precision == "bf16" and not has_bfloat16():
+        if (form.precision == "bf16" and not has_bfloat16()) or (
+            form.calibrated and not is_modernbert(reference.model)
+        ):
             continue
+        try:
+            graph = graph_of(form.calibrated)
+        except (MemoryError, OSError):
+            raise  # A fault of this run, which must not be remembered as one of the model.
+        except Exception as error:
+            return Verdict(None, cosines, first_line(error))
         try:
             save_compiled(graph, form, folder)
             vectors = _probe(TunedEncoder(spec, folder, form), texts)

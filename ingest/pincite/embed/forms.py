@@ -5,10 +5,12 @@ from msgspec import Struct
 
 class Form(Struct, frozen=True):
     name: str
-    int8_weights: bool
+    compress: bool
     precision: str
     # How many activations share a scale when they are rounded to int8 on the fly. With 0 they are not rounded.
     group_size: int
+    calibrated: bool = False
+    """Whether the graph is written out with int8 products, which only some architectures have, instead of traced."""
 
     @property
     def file_name(self) -> str:
@@ -22,9 +24,11 @@ class Form(Struct, frozen=True):
 
 # Groups of 128 are a little faster and pass the check, but fall below its floor on some real texts.
 FORMS = (
-    Form("int8-bfloat16", int8_weights=True, precision="bf16", group_size=64),
-    Form("int8", int8_weights=True, precision="f32", group_size=64),
-    Form("int8-fine", int8_weights=True, precision="f32", group_size=32),
-    Form("bfloat16", int8_weights=False, precision="bf16", group_size=0),
-    Form("float32", int8_weights=False, precision="f32", group_size=0),
+    Form("calibrated-bfloat16", compress=False, precision="bf16", group_size=0, calibrated=True),
+    Form("calibrated", compress=False, precision="f32", group_size=0, calibrated=True),
+    Form("int8-bfloat16", compress=True, precision="bf16", group_size=64),
+    Form("int8", compress=True, precision="f32", group_size=64),
+    Form("int8-fine", compress=True, precision="f32", group_size=32),
+    Form("bfloat16", compress=False, precision="bf16", group_size=0),
+    Form("float32", compress=False, precision="f32", group_size=0),
 )

@@ -39,7 +39,7 @@ def trace_graph(model: torch.nn.Module, example_ids: list[int]) -> openvino.Mode
 
 def save_compiled(graph: openvino.Model, form: Form, folder: Path) -> None:
     """Write the graph as compiled for this CPU, which loads several times sooner than it compiles."""
-    if form.int8_weights:
+    if form.compress:
         graph = nncf.compress_weights(graph.clone(), mode=nncf.CompressWeightsMode.INT8_ASYM)
     # Compiled straight from memory, a graph with rotary positions loses accuracy on long texts in bfloat16.
     with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
