@@ -18,6 +18,8 @@ class Word(Struct, array_like=True, gc=False):
     italic: bool = False
     angle: int = 0
     """Degrees clockwise from left-to-right. An upright word's box is one font size high, set on its baseline."""
+    tag: str = ""
+    """In a tagged PDF: Title, H, H1 to H6, P, Caption, LI, TOCI, TH, TD, Note, Code, Formula, Figure or Artifact."""
 
     @property
     def box(self) -> Box:
