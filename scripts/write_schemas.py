@@ -7,9 +7,10 @@ import msgspec
 
 from pincite.manifest import Manifest
 from pincite.record import Record
+from pincite.report import Report
 
 FOLDER = Path(__file__).parents[1] / "schema"
-SHAPES = {"record": Record, "manifest": Manifest}
+SHAPES = {"record": Record, "manifest": Manifest, "report": Report}
 
 
 def schema_text(shape: type) -> str:

@@ -16,9 +16,11 @@ from pincite.store.parts import Parts
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
+    from PIL.Image import Image
 
     from pincite.query.search import Hit
     from pincite.query.status import Status
+    from pincite.report import Report
     from pincite.run.intake import Converter, Sources
     from pincite.run.writer import OnProgress
 
@@ -81,6 +83,18 @@ class Store:
     def cite(self, chunk_id: str) -> Citation:
         """What an id stands for, whether its chunk is current or retired."""
         return cite(self._parts, chunk_id)
+
+    def report(self, document: str) -> "Report":
+        """What was read from a document, what was left out or repaired, and what is in doubt."""
+        from pincite.query.report import report
+
+        return report(self._parts, document)
+
+    def draw(self, document: str, page_no: int = 1, *, password: str | None = None) -> "Image":
+        """A page with its items, their order and its table cells drawn on it."""
+        from pincite.query.draw import draw
+
+        return draw(self._parts, document, page_no, password)
 
     def status(self) -> "Status":
         from pincite.query.status import status

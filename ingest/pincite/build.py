@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
+from pincite.audit.findings import losses, summary
 from pincite.errors import InputError
 from pincite.packaged import version_of
 from pincite.read.source import Source, may_escalate, read_source
-from pincite.reading import Reading
+from pincite.reading import Finding, Reading
 from pincite.recipe import Recipe
 from pincite.record import Record
 from pincite.settings import ReadSettings
@@ -33,6 +34,9 @@ class Built(Struct):
     layout_json: bytes
     records: list[Record]
     pages: int
+    original_json: bytes | None
+    """The engine's own document, where the audit repaired it."""
+    losses: list[Finding]
 
 
 def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
@@ -61,6 +65,8 @@ def audited_reading(
 
 
 def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:
+    from pincite.audit.accounting import chunk_findings
+    from pincite.audit.review import attach_findings
     from pincite.chunk.records import make_records
     from pincite.embed.tokenizer import ModelTokenizer
     from pincite.retained import RetainedDocument
@@ -77,15 +83,33 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
         revisions=package_versions(),
     )
     if not records:
-        raise InputError("no text was found in it")
-    if fault := next(record_faults(records, RetainedDocument(document_json)), None):
+        raise _no_text(reading)
+    retained, layout = RetainedDocument(document_json), reading.layout
+    layout.findings += list(chunk_findings(retained, layout, records))
+    attach_findings(records, layout.findings)
+    if fault := next(record_faults(records, retained), None):
         raise InputError(f"a record made from it is not valid: {fault}")
-    return Built(document_json, msgspec.json.encode(reading.layout), records, len(reading.document.pages))
+    original_json = document_to_json(reading.original) if reading.original else None
+    pages = len(reading.document.pages)
+    return Built(document_json, msgspec.json.encode(layout), records, pages, original_json, losses(layout.findings))
 
 
-def convert_to(source: Source, settings: ReadSettings, target: Path, map_batches: Callable[..., Any] = map) -> None:
-    document = audited_reading(source, settings, map_batches).document
-    target.write_text(document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
+def convert_to(
+    source: Source, settings: ReadSettings, target: Path, map_batches: Callable[..., Any] = map
+) -> list[Finding]:
+    """Returns the findings that cost content."""
+    reading = audited_reading(source, settings, map_batches)
+    from pincite.audit.content import has_body_text
+
+    if not has_body_text(reading.document):
+        raise _no_text(reading)
+    target.write_text(reading.document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
+    return losses(reading.layout.findings)
+
+
+def _no_text(reading: Reading) -> InputError:
+    reason = summary(losses(reading.layout.findings))
+    return InputError(f"no text was found in it: {reason}" if reason else "no text was found in it")
 
 
 def document_to_json(document: "DoclingDocument") -> bytes:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from pincite.errors import UsageError
 from pincite.packaged import data_folder
+from pincite.reading import Finding
 from pincite.settings import DEFAULT_MODEL, ChunkSettings, ReadSettings
 
 Metadata = dict[str, str | int | float | bool]
@@ -34,6 +35,8 @@ class InputResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
     chunks: int = 0
     reason: str | None = None
     """Why it failed or was skipped."""
+    findings: list[Finding] = []
+    """Those that cost content, such as a page that could not be read."""
 
 
 class Manifest(Struct, forbid_unknown_fields=True):

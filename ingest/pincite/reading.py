@@ -75,6 +75,13 @@ class Layout(Struct, omit_defaults=True):
     repairs: list[Finding] = []
     """What the audit changed in the engine's document."""
 
+    def page_method(self, page_no: int | None) -> str:
+        facts = self.pages.get(page_no or 0)
+        return (facts and facts.parsing_method) or self.parsing_method
+
+    def item_method(self, ref: str, page_no: int | None) -> str:
+        return self.item_methods.get(ref) or self.page_method(page_no)
+
 
 @dataclass
 class Reading:

@@ -1,9 +1,14 @@
 """A retained DoclingDocument's JSON, read without Docling: the few fields that refs and citations need."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
+
+
+class Link(Struct, gc=False):
+    ref: str = field(name="$ref")
 
 
 class Cell(Struct, gc=False):
@@ -15,12 +20,31 @@ class Cell(Struct, gc=False):
     bbox: dict[str, Any] | None = None
     column_header: bool = False
     row_section: bool = False
+    ref: Link | None = None
+    """A rich cell's content, which its text repeats."""
 
 
 class Grid(Struct):
     table_cells: list[Cell] = []
     num_rows: int = 0
     num_cols: int = 0
+
+
+class _Field(Struct, gc=False):
+    text: str = ""
+    orig: str = ""
+
+
+class _Graph(Struct):
+    cells: list[_Field] = []
+
+
+class _Chart(Struct):
+    chart_data: Grid
+
+
+class _Meta(Struct):
+    tabular_chart: _Chart | None = None
 
 
 class Item(Struct):
@@ -30,14 +54,60 @@ class Item(Struct):
     orig: str = ""
     prov: list[dict[str, Any]] = []
     data: Grid | None = None
+    graph: _Graph | None = None
+    meta: _Meta | None = None
+    content_layer: str = "body"
+    level: int | None = None
+    parent: Link | None = None
+    children: list[Link] = []
+    captions: list[Link] = []
 
     @property
     def content(self) -> str:
         """What a span's `chars` index."""
         return self.text or self.orig
 
+    @property
+    def pages(self) -> list[int]:
+        return list(dict.fromkeys(prov["page_no"] for prov in self.prov))
+
+    @property
+    def page_no(self) -> int | None:
+        return self.prov[0]["page_no"] if self.prov else None
+
+    @property
+    def is_group(self) -> bool:
+        return self.self_ref.startswith("#/groups/")
+
+    @property
+    def is_furniture(self) -> bool:
+        return self.content_layer == "furniture" or self.label in ("page_header", "page_footer")
+
+    def cells(self) -> Iterator[tuple[int, int, str]]:
+        """The row, column and own text of each cell of a table, a chart or a form."""
+        chart = self.meta.tabular_chart if self.meta else None
+        if grid := self.data or (chart and chart.chart_data):
+            for cell in grid.table_cells:
+                yield cell.start_row_offset_idx, cell.start_col_offset_idx, "" if cell.ref else cell.text
+        elif self.graph:
+            yield from ((row, 0, cell.text or cell.orig) for row, cell in enumerate(self.graph.cells))
+
+
+class _Size(Struct):
+    height: float
+
+
+class _Page(Struct):
+    size: _Size
+
+
+class _Root(Struct):
+    children: list[Link] = []
+
 
 class _Sections(Struct):
+    body: _Root
+    pages: dict[int, _Page] = {}
     groups: list[Item] = []
     texts: list[Item] = []
     tables: list[Item] = []
@@ -51,4 +121,14 @@ class _Sections(Struct):
 class RetainedDocument:
     def __init__(self, document_json: bytes) -> None:
         sections = msgspec.json.decode(document_json, type=_Sections)
-        self.items = {item.self_ref: item for items in msgspec.structs.astuple(sections) for item in items}
+        self._body, self.pages, *lists = msgspec.structs.astuple(sections)
+        self.items: dict[str, Item] = {item.self_ref: item for items in lists for item in items}
+
+    def in_reading_order(self) -> Iterator[Item]:
+        """Whatever the body's tree does not reach comes last."""
+        unseen = dict(self.items)
+        waiting = [*reversed(unseen), *(link.ref for link in reversed(self._body.children))]
+        while waiting:
+            if item := unseen.pop(waiting.pop(), None):
+                yield item
+                waiting += (link.ref for link in reversed(item.children))

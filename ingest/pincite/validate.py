@@ -43,7 +43,7 @@ def _resolves(span: Span, document: RetainedDocument) -> bool:
     if item is None:
         return False
     if span.rows:
-        return item.data is not None and span.rows[0] < span.rows[1]
+        return any(item.cells()) and span.rows[0] < span.rows[1]
     return span.chars is None or span.chars[1] <= len(item.content)
 
 

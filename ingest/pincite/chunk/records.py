@@ -26,7 +26,12 @@ def make_records(
     """In document order. The same inputs always give the same records."""
     items = Items(reading.document)
     finder = RegionFinder(items, reading.layout)
-    revisions = {**revisions, "parsing_method": reading.layout.parsing_method}
+
+    def parsing_method(chunk: CitedChunk) -> str:
+        """That of its own items, joined by "+" where they differ."""
+        firsts = ((span.self_ref, items.prov(span.self_ref)[:1]) for span in chunk.spans)
+        methods = {reading.layout.item_method(ref, prov[0].page_no if prov else None) for ref, prov in firsts}
+        return "+".join(sorted(methods))
 
     @cache
     def provenance(ref: str) -> ItemProvenance:
@@ -55,7 +60,7 @@ def make_records(
             context_regions=finder.regions(chunk.context_spans),
             serialization_settings=settings,
             tokenizer_revision=tokenizer.revision,
-            revisions=revisions,
+            revisions={**revisions, "parsing_method": parsing_method(chunk)},
             review_status="needs_review" if findings else "not_checked",
             findings=findings,
         )

@@ -1,6 +1,5 @@
 """Convert files to DoclingDocument JSON, with no store."""
 
-import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,9 +8,10 @@ from pincite.build import convert_to
 from pincite.errors import InputError
 from pincite.manifest import InputResult
 from pincite.read.source import Source
+from pincite.reading import Finding
 from pincite.run import pool
 from pincite.run.inputs import Input
-from pincite.run.writer import OnProgress, Progress
+from pincite.run.writer import OnProgress, Progress, log_trouble
 from pincite.settings import ReadSettings
 from pincite.store.folder import hash_file
 
@@ -32,23 +32,22 @@ def convert(
     given = {path for entry in inputs for path in (entry.content, entry.supplied)}
     map_batches = partial(pool.spread, max(1, pool.cores() // max(1, len(inputs))))
 
-    def convert_one(entry: Input) -> None:
+    def convert_one(entry: Input) -> list[Finding]:
         path, target = Path(entry.location or ""), target_of[entry.document_id]
         if target in given or owner_of[target] != entry.document_id:
             raise InputError(f"{target} is an input or the output of another file; convert it to another folder")
         supplied = entry.supplied if isinstance(entry.supplied, Path) else None
         source = Source(path, entry.name, hash_file(path), supplied, password)
-        pool.call(convert_to, source, settings, target, map_batches)
+        return pool.call(convert_to, source, settings, target, map_batches)
 
     for done, (entry, future) in enumerate(pool.in_order(convert_one, inputs, pool.cores())):
         if on_progress:
             on_progress(Progress("documents", done, len(inputs), entry.document_id))
         try:
-            future.result()
-            results.append(InputResult(entry.document_id, "added", str(target_of[entry.document_id])))
+            written = str(target_of[entry.document_id])
+            results.append(InputResult(entry.document_id, "added", written, findings=future.result()))
         except (InputError, OSError) as error:
             results.append(InputResult(entry.document_id, "failed", reason=str(error)))
     for result in results:
-        if result.outcome == "failed":
-            logging.getLogger("pincite").error("%s: %s", result.document_id, result.reason)
+        log_trouble(result)
     return results

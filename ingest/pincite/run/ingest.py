@@ -97,7 +97,8 @@ def _keep(writer: Writer, entry: Input, stored: Document) -> InputResult:
         with writer.parts.db.transaction():
             writer.parts.catalog.make_current(entry.document_id, stored.version_no, entry.location, metadata)
     version = stored.version
-    return _result(entry, outcome, source_version=version.source_version, metadata=metadata, chunks=version.chunks)
+    facts = {"source_version": version.source_version, "metadata": metadata, "chunks": version.chunks}
+    return _result(entry, outcome, findings=list(version.losses), **facts)
 
 
 def _build(writer: Writer, password: str | None, processes: int, entry: Input) -> tuple[Job, Built]:
@@ -118,7 +119,7 @@ def _commit(writer: Writer, entry: Input, job: Job, built: Built) -> None:
     metadata = entry.metadata if entry.metadata is not None else stored.metadata if stored else {}
     writer.commit(job, built, entry.location, metadata)
     facts = {"source_version": job.source.source_version, "metadata": metadata, "chunks": len(built.records)}
-    writer.report(_result(entry, "updated" if stored else "added", **facts))
+    writer.report(_result(entry, "updated" if stored else "added", findings=built.losses, **facts))
 
 
 def _result(entry: Input, outcome: Outcome, **facts: Any) -> InputResult:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 from filelock import FileLock, Timeout
 
+from pincite.audit.findings import summary
 from pincite.build import Built, Job, package_versions
 from pincite.manifest import InputResult, Manifest, Metadata, ModelChoice
 from pincite.recipe import Recipe
@@ -51,8 +52,7 @@ class Writer:
 
     def report(self, result: InputResult) -> None:
         self.manifest.inputs.append(result)
-        if result.outcome == "failed":
-            log.error("%s: %s", result.document_id, result.reason)
+        log_trouble(result)
 
     def commit(self, job: Job, built: Built, location: str | None, metadata: Metadata) -> None:
         """Files first, then one transaction. A kill in between leaves files that the next run sweeps away."""
@@ -68,6 +68,8 @@ class Writer:
             packages=self.manifest.packages,
             pages=built.pages,
             chunks=len(built.records),
+            original_hash=folder.keep(built.original_json, folder.document) if built.original_json else None,
+            losses=tuple(built.losses),
         )
         with self.parts.db.transaction():
             version_no = catalog.add_version(version, built.records, self.run)
@@ -76,6 +78,13 @@ class Writer:
     def save_manifest(self) -> None:
         content = msgspec.json.format(msgspec.json.encode(self.manifest))
         self.parts.folder.write(self.parts.folder.manifest(self.manifest.run_id), content + b"\n")
+
+
+def log_trouble(result: InputResult) -> None:
+    if result.outcome == "failed":
+        log.error("%s: %s", result.document_id, result.reason)
+    elif result.findings:
+        log.warning("%s: content is missing: %s", result.document_id, summary(result.findings))
 
 
 @contextmanager

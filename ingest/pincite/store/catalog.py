@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pincite.errors import NotFoundError, UsageError
 from pincite.manifest import Metadata
+from pincite.reading import Finding
 from pincite.recipe import Recipe
 from pincite.record import Record
 from pincite.store.database import Database, as_list
@@ -31,6 +32,9 @@ class Version(Struct, frozen=True):
     packages: dict[str, str]
     pages: int
     chunks: int
+    original_hash: str | None = None
+    """The engine's own document, where the audit repaired it."""
+    losses: tuple[Finding, ...] = ()
 
 
 class Document(Struct):

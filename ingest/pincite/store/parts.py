@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import msgspec
+
 from pincite.errors import StoreError
+from pincite.reading import Layout
 from pincite.recipe import Recipe
+from pincite.retained import RetainedDocument
 from pincite.store.catalog import Catalog, Version
 from pincite.store.database import Database
 from pincite.store.folder import Folder
@@ -40,11 +44,16 @@ class Parts:
         """A version's retained files, with the hash that each must have."""
         folder = self.folder
         sources = filter(None, (version.source_version, version.supplied_hash))
+        documents = filter(None, (version.document_hash, version.original_hash))
         return {
             **{folder.source(source): source for source in sources},
-            folder.document(version.document_hash): version.document_hash,
+            **{folder.document(document): document for document in documents},
             folder.layout(version.layout_hash): version.layout_hash,
         }
+
+    def retained(self, version: Version) -> tuple[RetainedDocument, Layout]:
+        document = RetainedDocument(self.folder.document(version.document_hash).read_bytes())
+        return document, msgspec.json.decode(self.folder.layout(version.layout_hash).read_bytes(), type=Layout)
 
     def close(self) -> None:
         self.index.close()

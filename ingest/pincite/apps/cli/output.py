@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "error: " if record.levelno >= logging.ERROR else ""
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         print(prefix + harmless(record.getMessage()), file=sys.stderr)
 
 
