@@ -8,6 +8,7 @@ from msgspec import Struct
 from pincite.embed.model import ModelSpec, resolve_model
 from pincite.errors import UsageError
 from pincite.manifest import Manifest, ModelChoice
+from pincite.read.pdf.ocr.languages import chosen_language
 from pincite.settings import (
     DEFAULT_MAX_TOKENS,
     ChunkSettings,
@@ -63,9 +64,12 @@ def changed(settings: _Settings, options: Any) -> _Settings:
     """The settings with those of the options that belong to them, checked."""
     given = {name: options[name] for name in settings.__struct_fields__ if options.get(name) is not None}
     try:
-        return msgspec.convert(msgspec.to_builtins(settings) | given, type(settings))
+        checked = msgspec.convert(msgspec.to_builtins(settings) | given, type(settings))
     except msgspec.ValidationError as error:
         raise UsageError(f"wrong setting: {str(error).replace('`$.', '`')}") from error
+    if isinstance(checked, ReadSettings):
+        chosen_language(checked.ocr_lang)
+    return checked
 
 
 def _pinned(choice: ModelChoice | ModelSpec, saved: Recipe | None) -> ModelSpec:

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Iterable
+from math import ceil
 from pathlib import Path
 
 import pypdfium2
 from PIL import Image, ImageChops, ImageDraw
 
 from pincite.errors import UsageError
+from pincite.read.pdf.ocr.images import image_pages, is_image
 from pincite.record import Region
 
 _PIXELS_PER_POINT = 2
@@ -34,6 +36,8 @@ def highlighted_page(
 
 def render_page(source: Path, page_no: int, password: str | None) -> tuple[Image.Image, float]:
     """The page as a viewer shows it, and its pixels per point."""
+    if is_image(source):
+        return _image_page(source, page_no)
     with _pdfium_lock, _open(source, password) as pdf:
         if not 1 <= page_no <= len(pdf):
             raise UsageError(f"there is no page {page_no}: the document has {len(pdf)}")
@@ -41,6 +45,13 @@ def render_page(source: Path, page_no: int, password: str | None) -> tuple[Image
         page = pdf[page_no - 1]
         scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE_PIXELS / max(page.get_size()))
         return page.render(scale=scale).to_pil().convert("RGB"), scale
+
+
+def _image_page(source: Path, page_no: int) -> tuple[Image.Image, float]:
+    for image, size in image_pages(source, page_no):
+        scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE_PIXELS / max(size))
+        return image.convert("RGB").resize((ceil(size[0] * scale), ceil(size[1] * scale))), scale
+    raise UsageError(f"there is no page {page_no} in the image")
 
 
 def _open(source: Path, password: str | None) -> pypdfium2.PdfDocument:

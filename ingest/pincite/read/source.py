@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +12,17 @@ from pincite.read import formats
 from pincite.reading import Reading
 from pincite.settings import ReadSettings
 
-SUFFIXES = frozenset({".pdf", *formats.SUFFIXES})
+_IMAGE_TYPES = {
+    "png": "png",
+    "jpg": "jpeg",
+    "jpeg": "jpeg",
+    "tif": "tiff",
+    "tiff": "tiff",
+    "bmp": "bmp",
+    "webp": "webp",
+}
+_IMAGES = {f".{suffix}": f"image/{kind}" for suffix, kind in _IMAGE_TYPES.items()}
+SUFFIXES = frozenset({".pdf", *_IMAGES, *formats.SUFFIXES})
 
 
 class Source(Struct):
@@ -34,6 +45,8 @@ def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..
     suffix = suffix_of(source.name)
     if suffix == ".pdf" and not source.supplied:
         return _read_pdf(source, settings, map_batches)
+    if suffix in _IMAGES and not source.supplied:
+        return _read_image(source, settings, map_batches)
     if suffix not in SUFFIXES and not source.supplied:
         raise InputError(f"its format is not one that pincite reads ({' '.join(sorted(SUFFIXES))})")
     from pincite.read.formats.reader import read_format
@@ -57,9 +70,20 @@ def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[...,
     from docling_core.types.doc import DocumentOrigin
 
     reading.document.origin = DocumentOrigin(
-        mimetype="application/pdf", binary_hash=binary_hash(source.source_version), filename=source.name
+        mimetype=_IMAGES.get(suffix_of(source.name), "application/pdf"),
+        binary_hash=binary_hash(source.source_version),
+        filename=source.name,
     )
     return reading
+
+
+def _read_image(source: Source, settings: ReadSettings, map_batches: Callable[..., Any]) -> Reading:
+    from pincite.read.pdf.ocr.images import image_to_pdf
+
+    with TemporaryDirectory() as folder:
+        scan = Path(folder, "scan.pdf")
+        image_to_pdf(source.path, scan)
+        return _read_pdf(Source(scan, source.name, source.source_version), settings, map_batches)
 
 
 def may_escalate(source: Source, settings: ReadSettings) -> bool:

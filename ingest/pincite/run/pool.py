@@ -12,9 +12,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from pincite.errors import InputError
+from pincite.threads import with_threads
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -86,12 +88,12 @@ def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterat
 
 
 def spread(processes: int, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
-    """`map` over several workers. A short job is done here, since starting workers would take longer."""
+    """`map` over several workers. A short job is done here, with a thread for each, since they are slow to start."""
     batches = list(batches)
     if processes < 2 or len(batches) < 3:
-        return map(function, batches)
+        return map(partial(with_threads, processes, function), batches)
     executor = ThreadPoolExecutor(processes)
-    results = executor.map(lambda batch: call(function, batch), batches)
+    results = executor.map(partial(call, with_threads, max(1, processes // len(batches)), function), batches)
     executor.shutdown(wait=False)
     return results
 

@@ -1,38 +1,80 @@
 """The work that needs only one page at a time. It may run in a child process, so it never imports Docling."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from pypdfium2 import PdfDocument
 
 from pincite.read.pdf.block import Block, Sheet
-from pincite.read.pdf.extract import extract_pages
+from pincite.read.pdf.extract import extract_pages, open_pdf
 from pincite.read.pdf.figures import find_figures
 from pincite.read.pdf.lines import words_to_lines
+from pincite.read.pdf.ocr.facts import OCR_FONT, ScanFacts, unread_facts
+from pincite.read.pdf.ocr.judge import judge
+from pincite.read.pdf.ocr.languages import chosen_language
 from pincite.read.pdf.page import Page
 from pincite.read.pdf.paragraphs import lines_to_paragraphs
 from pincite.read.pdf.tables.find import find_tables
+from pincite.read.pdf.text import viewer_box
+from pincite.settings import ReadSettings
 
 
 class Batch(NamedTuple):
     path: Path
     page_numbers: range
     password: str | None
+    settings: ReadSettings
+
+
+class ReadPage(msgspec.Struct):
+    sheet: Sheet
+    scan: ScanFacts
 
 
 def read_batch(batch: Batch) -> bytes:
-    """The batch's sheets as MessagePack, which passes between processes far faster than pickled words."""
-    return msgspec.msgpack.encode([page_to_sheet(page) for page in extract_pages(*batch)])
+    """The batch's pages as MessagePack, which passes between processes far faster than pickled words.
+
+    A page that needs OCR is left for `ocr_batch`, since it takes a hundred times as long.
+    """
+    return msgspec.msgpack.encode([_without_ocr(page, batch.settings) for page in _pages(batch)])
 
 
-def decode_sheets(encoded: bytes) -> list[Sheet]:
-    return msgspec.msgpack.decode(encoded, type=list[Sheet])
+def ocr_batch(batch: Batch) -> bytes:
+    with open_pdf(batch.path, batch.password) as pdf:
+        return msgspec.msgpack.encode([_with_ocr(pdf, page, batch.settings) for page in _pages(batch)])
+
+
+def decode_pages(results: Iterable[bytes]) -> list[ReadPage | None]:
+    return [page for encoded in results for page in msgspec.msgpack.decode(encoded, type=list[ReadPage | None])]
+
+
+def _pages(batch: Batch) -> Iterator[Page]:
+    return extract_pages(batch.path, batch.page_numbers, batch.password)
+
+
+def _without_ocr(page: Page, settings: ReadSettings) -> ReadPage | None:
+    verdict = judge(page)
+    if settings.ocr == "always" or (settings.ocr == "auto" and verdict.needs_ocr):
+        return None
+    return ReadPage(page_to_sheet(page), unread_facts(page.page_no, verdict))
+
+
+def _with_ocr(pdf: PdfDocument, page: Page, settings: ReadSettings) -> ReadPage:
+    from pincite.read.pdf.ocr.pages import ocr_page
+
+    facts = ocr_page(pdf, page, judge(page), chosen_language(settings.ocr_lang), settings.ocr == "always")
+    sheet = page_to_sheet(page)
+    if not facts.all_ocr:
+        facts.ocr_words = [viewer_box(word.box, sheet) for word in page.words if word.font == OCR_FONT]
+    return ReadPage(sheet, facts)
 
 
 def page_to_sheet(page: Page) -> Sheet:
     tables = find_tables(page)
     in_cells = {id(word) for table in tables for cell in table.cells for line in cell.lines for word in line}
     lines = words_to_lines([word for word in page.words if id(word) not in in_cells])
-    blocks = find_figures(page, lines_to_paragraphs(page.page_no, lines), [table.box for table in tables])
+    blocks = find_figures(page, lines_to_paragraphs(page, lines), [table.box for table in tables])
     blocks += [Block(page.page_no, table.box, label="table", table=table) for table in tables]
-    return Sheet(page.page_no, page.width, page.height, page.turn, page.label, page.left_out, blocks)
+    return Sheet(page.page_no, page.width, page.height, page.turn, page.label, page.left_out, blocks, page.skew)

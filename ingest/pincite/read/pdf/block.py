@@ -88,6 +88,7 @@ class Sheet(Struct):
     label: str | None
     left_out: dict[str, int]
     blocks: list[Block]
+    skew: float = 0.0
 
 
 def lines_to_block(page_no: int, lines: list[Line]) -> Block:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from pincite.read.pdf.batch import Batch, decode_sheets, read_batch
+from pincite.read.pdf.batch import Batch, decode_pages, ocr_batch, read_batch
 from pincite.read.pdf.block import Block, Sheet
 from pincite.read.pdf.body import body_type
 from pincite.read.pdf.bookmarks import Bookmark, bookmarked_levels, read_bookmarks
@@ -16,6 +16,7 @@ from pincite.read.pdf.furniture import mark_furniture
 from pincite.read.pdf.headings import mark_headings
 from pincite.read.pdf.levels import set_levels
 from pincite.read.pdf.lists import mark_lists
+from pincite.read.pdf.ocr.facts import add_scan_facts
 from pincite.read.pdf.order import order_sheet
 from pincite.read.pdf.page_labels import set_page_labels
 from pincite.read.pdf.stacked import join_stacked_headings
@@ -34,13 +35,19 @@ def read_pdf(
 ) -> Reading:
     with open_pdf(path, password) as pdf:
         pages, bookmarks = range(1, len(pdf) + 1), read_bookmarks(pdf)
-    batches = [Batch(path, pages[n : n + PAGES_PER_BATCH], password) for n in range(0, len(pages), PAGES_PER_BATCH)]
-    results = map_batches(read_batch, batches)
+    starts = range(0, len(pages), PAGES_PER_BATCH)
+    results = map_batches(read_batch, [Batch(path, pages[n : n + PAGES_PER_BATCH], password, settings) for n in starts])
     # Importing Docling takes about a second, in which other processes can already work on the batches.
     from pincite.read.pdf.assemble import assemble
 
-    sheets = [sheet for result in results for sheet in decode_sheets(result)]
-    return assemble(name, sheets, sheets_to_items(sheets, bookmarks))
+    read = decode_pages(results)
+    scans = [Batch(path, pages[n : n + 1], password, settings) for n, page in enumerate(read) if page is None]
+    read += decode_pages(map_batches(ocr_batch, scans)) if scans else []
+    done = sorted(filter(None, read), key=lambda page: page.sheet.page_no)
+    sheets = [page.sheet for page in done]
+    reading = assemble(name, sheets, sheets_to_items(sheets, bookmarks))
+    add_scan_facts(reading, {page.sheet.page_no: page.scan for page in done})
+    return reading
 
 
 def sheets_to_items(sheets: list[Sheet], bookmarks: list[Bookmark]) -> list[Block]:

@@ -60,6 +60,8 @@ class Page(Struct):
     label: str | None = None
     left_out: dict[str, int] = {}
     """Words that a reader cannot see, counted by reason."""
+    skew: float = 0.0
+    """Degrees clockwise by which a scan sloped before it was set level in this frame."""
 
 
 class Cell(Struct, gc=False):

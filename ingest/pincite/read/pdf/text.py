@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from pincite.geometry import Box, rounded
 from pincite.read.pdf.block import Sheet
-from pincite.read.pdf.frame import frame_to_viewer
+from pincite.read.pdf.frame import frame_to_viewer, transformed
 from pincite.read.pdf.page import Word
+from pincite.read.pdf.turning import turning
 from pincite.reading import WordBox
 
 _TOUCHING = 0.1
@@ -78,6 +79,8 @@ class Text:
 
 
 def viewer_box(box: Box, sheet: Sheet) -> Box:
+    if sheet.skew:
+        box = transformed(box, turning(sheet.width, sheet.height, 0, -sheet.skew))
     return rounded(frame_to_viewer(box, sheet.turn, sheet.width, sheet.height))
 
 

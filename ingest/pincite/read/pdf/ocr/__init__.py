@@ -1,0 +1,1 @@
+"""Pages and pictures whose words are only pixels. `judge`, `languages` and `facts` import no OCR library."""

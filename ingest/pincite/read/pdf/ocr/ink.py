@@ -1,0 +1,115 @@
+"""A line's ink gives its baseline, size and weight, and the true edges of the words that were read in it."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pincite.read.pdf.ocr.models import Letter
+from pincite.read.pdf.ocr.tesseract import Token
+
+# In font sizes.
+_ASCENDER, _X_HEIGHT, _IDEOGRAPH = 0.73, 0.52, 0.9
+_WIDEST_LETTER_GAP = 0.7
+
+_TALL = re.compile(r"[bdfhkl\d]")
+SQUARE = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]")
+
+
+class Ink(NamedTuple):
+    columns: np.ndarray
+    """Whether each column of pixels holds any."""
+    baseline: float
+    size: float
+    stroke: float
+
+
+def measure(line: np.ndarray, text: str) -> Ink:
+    height = len(line)
+    mask = _letter_mask(line)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    tops, heights = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_HEIGHT]
+    bottoms = tops + heights
+    # What comes in over an edge belongs to the next line, and what crosses both is a rule.
+    own = ~(((tops == 0) & (bottoms < 0.35 * height)) | ((bottoms == height) & (tops > 0.65 * height)))
+    own &= (heights < height) | (stats[:, cv2.CC_STAT_WIDTH] > 0.2 * height)
+    own[0] = False
+    if not own.any():
+        return Ink(np.ones(line.shape[1], bool), 0.75 * height, 0.7 * height, 0)
+    mask = own[labels]
+    edge = np.count_nonzero(mask[:, 1:] != mask[:, :-1]) + np.count_nonzero(mask[1:] != mask[:-1])
+    letters = own & (heights >= 0.45 * heights[own].max())
+    baseline, size = _baseline_and_size(tops[letters], bottoms[letters], text)
+    if not any(map(str.isalnum, text)) or size < 0.3 * height:
+        baseline, size = 0.75 * height, 0.7 * height
+    return Ink(mask.any(axis=0), baseline, size, 2 * float(mask.sum()) / max(edge, 1))
+
+
+def _letter_mask(line: np.ndarray) -> np.ndarray:
+    grey = cv2.cvtColor(line, cv2.COLOR_BGR2GRAY)
+    _, mask = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    if mask.mean() > 0.5:
+        mask = 1 - mask
+    underline = np.ones((1, 2 * len(line) + 1), np.uint8)
+    return mask - cv2.morphologyEx(mask, cv2.MORPH_OPEN, underline, borderValue=[0])
+
+
+def _baseline_and_size(tops: np.ndarray, bottoms: np.ndarray, text: str) -> tuple[float, float]:
+    if len(SQUARE.findall(text)) > len(text) / 3:
+        top, bottom = np.quantile(tops, 0.1), np.quantile(bottoms, 0.9)
+        return float(bottom - 0.1 * (bottom - top)), float(bottom - top) / _IDEOGRAPH
+    baseline = float(np.quantile(bottoms, 0.35))
+    tall = sum(letter.isupper() or bool(_TALL.match(letter)) for letter in text) / max(1, len(text.replace(" ", "")))
+    # The middle one of the tall letters, or of all where none is tall.
+    top = float(np.quantile(tops, tall / 2 if tall else 0.5))
+    return baseline, (baseline - top) / (_ASCENDER if tall else _X_HEIGHT)
+
+
+def letters_to_tokens(letters: list[Letter], ink: Ink) -> list[Token]:
+    """Words end at a space, and at a wide gap, where the recognizer often writes none."""
+    words: list[list[Letter]] = [[]]
+    for letter in letters:
+        if letter.text.isspace():
+            words.append([])
+        elif words[-1] and _are_apart(words[-1][-1], letter, ink):
+            words.append([letter])
+        else:
+            words[-1].append(letter)
+    return [
+        Token("".join(x.text for x in word), word[0].x, word[-1].x, sum(x.confidence for x in word) / len(word))
+        for word in words
+        if word
+    ]
+
+
+def _are_apart(before: Letter, after: Letter, ink: Ink) -> bool:
+    widest = ink.size * (_WIDEST_LETTER_GAP if (before.text + after.text).isascii() else 1.2)
+    return after.x - before.x > widest and _widest_gap(ink, before.x, after.x)[1] > widest
+
+
+def fitted(tokens: list[Token], ink: Ink) -> list[Token]:
+    """Each word reaches over its own ink, up to the widest gap between it and the next."""
+    cuts = [_cut_between(before, after, ink) for before, after in pairwise(tokens)]
+    first, last = max(0, int(tokens[0].start - ink.size)), min(len(ink.columns), int(tokens[-1].end + ink.size))
+    words = []
+    for token, (start, end) in zip(tokens, pairwise([first, *cuts, last]), strict=True):
+        inked = np.flatnonzero(ink.columns[start:end])
+        left, right = (start + inked[0], start + inked[-1] + 1) if len(inked) else (token.start, token.end + 1)
+        words.append(token._replace(start=float(left), end=float(right)))
+    return words
+
+
+def _cut_between(before: Token, after: Token, ink: Ink) -> int:
+    """Tesseract's boxes can overlap, and the built-in recognizer places a letter only roughly."""
+    start, end = sorted((before.end, after.start))
+    return _widest_gap(ink, start - 0.15 * ink.size, end + 0.15 * ink.size)[0]
+
+
+def _widest_gap(ink: Ink, start: float, end: float) -> tuple[int, int]:
+    """Its middle and its width."""
+    first = max(0, int(start))
+    inked = np.flatnonzero(np.r_[True, ink.columns[first : max(first, int(end))], True])
+    widest = int(np.diff(inked).argmax())
+    return first + int(inked[widest] + inked[widest + 1]) // 2, int(np.diff(inked)[widest]) - 1

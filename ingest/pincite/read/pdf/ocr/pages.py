@@ -1,0 +1,78 @@
+"""Reads the parts of a page that its verdict names, and says what came of it."""
+
+from collections import OrderedDict
+from hashlib import sha256
+
+import pypdfium2 as pdfium
+
+from pincite.read.pdf.ocr.facts import OCR_FONT, UNREADABLE, ScanFacts
+from pincite.read.pdf.ocr.judge import Verdict
+from pincite.read.pdf.ocr.layer import is_broken
+from pincite.read.pdf.ocr.merge import add_scan
+from pincite.read.pdf.ocr.render import Rendering, render
+from pincite.read.pdf.ocr.scan import Scan, read_scan, shows_text
+from pincite.read.pdf.ocr.spelling import has_vietnamese_letters
+from pincite.read.pdf.page import Page, Word
+from pincite.reading import Finding
+
+_DOUBTFUL_CONFIDENCE = 0.85
+_REMEMBERED_PICTURES = 64
+
+_pictures: OrderedDict[tuple[object, ...], Scan] = OrderedDict()
+
+
+def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None, always: bool) -> ScanFacts:
+    """Changes the page in place."""
+    facts = ScanFacts(verdict.kind)
+    whole = render(pdf, page) if always or verdict.whole or verdict.suspects else None
+    broken = [word for words in verdict.suspects if whole and is_broken(words, whole) for word in words]
+    if broken:
+        facts.kind = "broken_text"
+        _leave_out(page, broken, "broken_text")
+    if whole and (always or verdict.whole or broken):
+        scans = [(read_scan(whole.pixels, whole.scale, language), whole)]
+        if always and scans[0][0].words:
+            _leave_out(page, page.words, "replaced_by_ocr")
+    else:
+        near_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
+        renderings = (render(pdf, page, box) for box in verdict.pictures)
+        scans = [(_read_picture(picture, language, near_vietnamese), picture) for picture in renderings]
+    for scan, rendering in scans:
+        add_scan(page, scan, rendering, may_turn=len(scans) == 1)
+        _note_doubts(page, scan, facts)
+    recognized = sum(word.font == OCR_FONT for word in page.words)
+    facts.all_ocr = 0 < recognized == len(page.words)
+    if facts.kind in ("text", "mixed") and not always:
+        facts.kind = "mixed" if recognized or facts.findings else "text"
+    return facts
+
+
+def _read_picture(picture: Rendering, language: str | None, near_vietnamese: bool) -> Scan:
+    key = sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, language, near_vietnamese
+    if key not in _pictures:
+        has_text = shows_text(picture.pixels)
+        _pictures[key] = read_scan(picture.pixels, picture.scale, language, near_vietnamese) if has_text else Scan()
+        if len(_pictures) > _REMEMBERED_PICTURES:
+            _pictures.popitem(last=False)
+    _pictures.move_to_end(key)
+    return _pictures[key]
+
+
+def _leave_out(page: Page, words: list[Word], reason: str) -> None:
+    gone = set(map(id, words))
+    _count(page, reason, len(words))
+    page.words = [word for word in page.words if id(word) not in gone]
+
+
+def _count(page: Page, reason: str, words: int) -> None:
+    if words:
+        page.left_out = {**page.left_out, reason: page.left_out.get(reason, 0) + words}
+
+
+def _note_doubts(page: Page, scan: Scan, facts: ScanFacts) -> None:
+    _count(page, UNREADABLE if scan.missing else "illegible", scan.illegible_words)
+    if scan.missing:
+        facts.findings.append(Finding(UNREADABLE, scan.missing, page.page_no))
+    elif scan.confidence < _DOUBTFUL_CONFIDENCE:
+        detail = f"the recognizer's mean confidence is {scan.confidence:.2f}"
+        facts.findings.append(Finding("ocr_low_confidence", detail, page.page_no))

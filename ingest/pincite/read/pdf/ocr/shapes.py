@@ -1,0 +1,62 @@
+"""The ink of a scan that is not text: thin straight runs are rules, and large patches are pictures."""
+
+import cv2
+import numpy as np
+
+from pincite.geometry import Box
+
+# In points.
+_SHORTEST_ACROSS, _SHORTEST_DOWN, _THICKEST_RULE = 18, 10, 3.5
+_SMALLEST_PICTURE = 40
+
+_CONTRAST = 18
+_LEAST_PICTURE_INK = 0.04
+
+
+def find_shapes(image: np.ndarray, words: list[Box], scale: float) -> tuple[list[Box], list[Box]]:
+    """The rules and the pictures, in pixels as the words are. `scale` is the pixels of a point."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    window = 2 * round(5 * scale) + 3
+    ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, _CONTRAST)
+    text = np.zeros_like(ink)
+    for left, top, right, bottom in words:
+        cv2.rectangle(text, (int(left - scale), int(top - scale)), (int(right + scale), int(bottom + scale)), [1], -1)
+    across = _runs(ink, (1, _odd(_SHORTEST_ACROSS * scale)), (3, 1))
+    down = _runs(ink, (_odd(_SHORTEST_DOWN * scale), 1), (1, 3))
+    rules = _rules(across, text, scale) + _rules(down, text, scale)
+    pictures = _pictures(ink & ~(text | across | down), text, scale)
+    return [rule for rule in rules if not any(_within(rule, picture) for picture in pictures)], pictures
+
+
+def _odd(length: float) -> int:
+    return int(length) | 1
+
+
+def _runs(ink: np.ndarray, length: tuple[int, int], wobble: tuple[int, int]) -> np.ndarray:
+    thickened = cv2.dilate(ink, np.ones(wobble, np.uint8))
+    return cv2.morphologyEx(thickened, cv2.MORPH_OPEN, np.ones(length, np.uint8))
+
+
+def _rules(runs: np.ndarray, text: np.ndarray, scale: float) -> list[Box]:
+    return [
+        (x, y, x + width, y + height)
+        for x, y, width, height, pixels in cv2.connectedComponentsWithStats(runs)[2][1:].tolist()
+        if pixels / max(width, height) <= _THICKEST_RULE * scale + 2
+        and text[y : y + height, x : x + width].mean() < 0.7
+    ]
+
+
+def _pictures(ink: np.ndarray, text: np.ndarray, scale: float) -> list[Box]:
+    specks_gone = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    patches = cv2.morphologyEx(specks_gone, cv2.MORPH_CLOSE, np.ones((_odd(6 * scale),) * 2, np.uint8))
+    return [
+        (x, y, x + width, y + height)
+        for x, y, width, height, pixels in cv2.connectedComponentsWithStats(patches)[2][1:].tolist()
+        if min(width, height) >= _SMALLEST_PICTURE * scale
+        and pixels >= _LEAST_PICTURE_INK * width * height
+        and text[y : y + height, x : x + width].mean() < 0.12
+    ]
+
+
+def _within(box: Box, outer: Box) -> bool:
+    return outer[0] <= box[0] and outer[1] <= box[1] and box[2] <= outer[2] and box[3] <= outer[3]

@@ -1,0 +1,117 @@
+"""Chooses the recognizer that can spell a scan, from what the built-in one made of it."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import py3langid
+
+from pincite.read.pdf.ocr import tesseract
+from pincite.read.pdf.ocr.ink import SQUARE
+from pincite.read.pdf.ocr.languages import (
+    LANGUAGES,
+    SCRIPTS,
+    data_folder,
+    install_command,
+    is_built_in,
+    tesseract_code,
+)
+from pincite.read.pdf.ocr.models import Letter
+
+_SAMPLED_LINES = 6
+_SURE = 0.9
+_MOST_ILLEGIBLE = 0.3
+_GOOD_READING = 0.7
+_FEWEST_LETTERS = 20
+_VIETNAMESE = re.compile("[ơưƠƯ\u1ea0-\u1ef9]")
+_GREEK = re.compile("[α-ω]{3}")
+
+
+class Choice(NamedTuple):
+    language: str | None = None
+    """Tesseract's, or None for the built-in recognizer."""
+    missing: str = ""
+    """What to install, where nothing that is installed can spell the text."""
+
+
+def choose(lines: list[np.ndarray], read: list[list[Letter]], language: str | None, near_vietnamese: bool) -> Choice:
+    """The text around a picture tells the language of a few words in it."""
+    if language:
+        return _for_language(language)
+    lengths = np.array([line.shape[1] / line.shape[0] for line in lines])
+    poor = np.array([not is_legible(line, letters) for line, letters in zip(lines, read, strict=True)])
+    text = " ".join("".join(letter.text for letter in letters) for letters in read)
+    if 3 * len(_GREEK.findall(text)) > 0.3 * sum(map(str.isalpha, text)):
+        return _for_language("ell")
+    if _is_vietnamese(text, near_vietnamese):
+        return _for_language("vie")
+    long = lengths > 4
+    if lengths[poor & long].sum() > _MOST_ILLEGIBLE * lengths[long].sum():
+        worst = np.argsort(-lengths * poor, kind="stable")[: min(_SAMPLED_LINES, int(poor.sum()))]
+        return _for_other_script([lines[n] for n in worst])
+    return Choice()
+
+
+def is_legible(line: np.ndarray, letters: list[Letter]) -> bool:
+    """A letter that the recognizer lacks is skipped, or becomes an unsure look-alike."""
+    printed = [letter for letter in letters if not letter.text.isspace()]
+    sure = sum(1 + bool(SQUARE.match(letter.text)) for letter in printed if letter.confidence > _SURE)
+    return sure >= 0.8 * len(printed) and sure >= 0.8 * (line.shape[1] / line.shape[0] - 1)
+
+
+def has_vietnamese_letters(text: str) -> bool:
+    return bool(_VIETNAMESE.search(text))
+
+
+def _is_vietnamese(text: str, near_vietnamese: bool) -> bool:
+    """The one widespread language that the built-in recognizer misspells while it is sure."""
+    if not re.search("[À-ỹ]", text):
+        return False
+    if len(text) < 5 * _FEWEST_LETTERS and (near_vietnamese or has_vietnamese_letters(text)):
+        return True
+    return len(_VIETNAMESE.findall(text)) > 2 or _language_of(text) == "vie"
+
+
+def _language_of(text: str) -> str | None:
+    return tesseract_code(py3langid.classify(text)[0]) if sum(map(str.isalpha, text)) >= _FEWEST_LETTERS else None
+
+
+def _for_language(language: str) -> Choice:
+    if is_built_in(language):
+        return Choice()
+    if data_folder(language):
+        return Choice(language)
+    return Choice(
+        missing=f"no installed recognizer can spell its language ({language}): run `{install_command(language)}`"
+    )
+
+
+def _for_other_script(sample: list[np.ndarray]) -> Choice:
+    """Each script's first installed language reads the sample, and the surest reading names the language."""
+    others = [codes for script, codes in LANGUAGES.items() if not (is_built_in(codes[0]) or "Latin" in script)]
+    installed = [code for codes in others if (code := next(filter(data_folder, codes), None))]
+    confidence, text, code = max((_trial(sample, code) for code in installed), default=(0.0, "", ""))
+    if confidence >= _GOOD_READING:
+        named = _language_of(text)
+        return _for_language(named if named and SCRIPTS[named] == SCRIPTS[code] else code)
+    script = tesseract.script_of(sample)
+    if script in ("Latin", "Han"):
+        return Choice()
+    if script in LANGUAGES:
+        return _for_language(next(filter(data_folder, LANGUAGES[script]), LANGUAGES[script][0]))
+    command = install_command("LANGUAGE")
+    return Choice(missing=f"no installed recognizer can read its script: run `{command}`, or give --ocr-lang")
+
+
+def _trial(sample: list[np.ndarray], language: str) -> tuple[float, str, str]:
+    tokens = [token for line in sample for token in tesseract.read_line(line, language)]
+    text = " ".join(token.text for token in tokens)
+    return (
+        sum(t.confidence * len(t.text) for t in tokens if not t.text.isascii()) / max(1, _letters(text)),
+        text,
+        language,
+    )
+
+
+def _letters(text: str) -> int:
+    return sum(len(word) for word in text.split() if any(map(str.isalpha, word)))

@@ -1,0 +1,71 @@
+"""A detected line is cut out level, and a scan's turn and skew follow from how its lines lie and read."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pincite.read.pdf.frame import Matrix
+from pincite.read.pdf.ocr.models import recognize
+
+_SAMPLED_LINES = 4
+_LONG_LINE = 3
+"""In line heights: a shorter line does not show which way it runs."""
+_LEAST_SKEW, _MOST_SKEW = 0.15, 15
+
+
+class Strip(NamedTuple):
+    pixels: np.ndarray
+    to_image: Matrix
+    angle: int
+    """The quarter turn clockwise at which it lies in the image."""
+
+
+def cut(image: np.ndarray, corners: np.ndarray, angle: int = 0) -> Strip:
+    origin, along, _, under = np.roll(corners, -angle // 90, axis=0)
+    width, height = (max(2, round(math.dist(origin, corner))) for corner in (along, under))
+    (a, b), (c, d) = (along - origin) / width, (under - origin) / height
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    to_image = np.array([[a, c, origin[0]], [b, d, origin[1]]])
+    pixels = cv2.warpAffine(image, to_image, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return Strip(pixels, (float(a), float(b), float(c), float(d), float(origin[0]), float(origin[1])), angle)
+
+
+def sides(lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The width and the height of each line."""
+    return np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1), np.linalg.norm(lines[:, 3] - lines[:, 0], axis=1)
+
+
+def reading_angle(image: np.ndarray, lines: np.ndarray) -> int:
+    """The quarter turn at which most of the text lies: along its long lines, in the direction that reads better."""
+    widths, heights = sides(lines)
+    sideways = heights[heights > _LONG_LINE * widths].sum() > widths[widths > _LONG_LINE * heights].sum()
+    longest = lines[np.argsort(widths / heights if sideways else heights / widths, kind="stable")[:_SAMPLED_LINES]]
+    usual, opposite = (90, 270) if sideways else (0, 180)
+
+    def legibility(angle: int) -> float:
+        starts = (cut(image, corners, angle).pixels for corners in longest)
+        return sum(letter.confidence**4 for line in starts for letter in recognize(line[:, : 12 * len(line)]))
+
+    return opposite if legibility(opposite) > 1.2 * legibility(usual) + 1 else usual
+
+
+def skew_of(lines: np.ndarray) -> float:
+    """Degrees clockwise by which upright lines slope. Long lines show it best, so they count most."""
+    widths, heights = sides(lines)
+    long = widths > _LONG_LINE * heights
+    if not long.any():
+        return 0.0
+    across, down = (lines[long, 1] - lines[long, 0]).T
+    slopes = np.degrees(np.arctan2(down, across))
+    skew = float(np.quantile(slopes, 0.5, weights=widths[long] ** 2, method="inverted_cdf"))
+    return round(skew, 2) if _LEAST_SKEW <= abs(skew) <= _MOST_SKEW else 0.0
+
+
+def moved(lines: np.ndarray, matrix: Matrix) -> np.ndarray:
+    return lines @ np.array(matrix[:4]).reshape(2, 2) + matrix[4:]
+
+
+def warped(image: np.ndarray, matrix: Matrix, size: tuple[int, int]) -> np.ndarray:
+    return cv2.warpAffine(image, np.array(matrix).reshape(3, 2).T, size, borderMode=cv2.BORDER_REPLICATE)
