@@ -20,7 +20,7 @@ from docling_core.types.doc import (
 
 from pincite.read.pdf.block import Block, Sheet, is_furniture
 from pincite.read.pdf.lines import in_reading_order
-from pincite.read.pdf.marks import BULLET, list_marker
+from pincite.read.pdf.marks import ENUMERATOR, list_marker
 from pincite.read.pdf.page import Table
 from pincite.read.pdf.text import Text, Vocabulary, viewer_box
 from pincite.reading import Layout, PageFacts, Reading, WordBox, cell_key
@@ -85,7 +85,7 @@ class _Builder:
             group, _ = lists.pop()
         else:
             group = self.document.add_list_group(name="list", parent=lists[-1][1] if lists else None)
-        item = self.document.add_list_item(text, not BULLET.match(marker), marker, printed, parent=group)
+        item = self.document.add_list_item(text, bool(ENUMERATOR.match(marker)), marker, printed, parent=group)
         lists.append((group, item))
         item.prov, self.layout.words[item.self_ref] = provenance, words
         return item

@@ -11,6 +11,8 @@ from pincite.read.pdf.marks import DIVISION_RANKS, NAMED_SECTION
 _ATTACHMENT = re.compile(r"(exhibit) \(?(\d+)[\w.()]*", re.I)
 _TITLE_FOLLOWS = re.compile(r"\s*(?:$|[.:–—-]|[^\Wa-z\d]|[\[(“\"])")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_ATTACHMENT_RANK = -1
+"""An exhibit is a document of its own, which may have parts."""
 _MOST_WORDS = 45
 
 
@@ -27,7 +29,7 @@ def division_of(block: Block) -> Division | None:
         return None
     text = block.text
     if found := _ATTACHMENT.fullmatch(text):
-        return Division("exhibit", DIVISION_RANKS["part"], (int(found[2]), ""))
+        return Division("exhibit", _ATTACHMENT_RANK, (int(found[2]), ""))
     found = NAMED_SECTION.match(text)
     if not found or not text[0].isupper() or not _TITLE_FOLLOWS.match(text, found.end()):
         return None

@@ -11,6 +11,7 @@ from pincite.read.pdf.page import Page
 _GRID = 4
 _SMALLEST_SIDE = 24
 _LABEL_REACH = 9
+_LARGE_TYPE = 11
 
 _BACKGROUND_COVER = 0.8
 _PROSE_WORDS = 14
@@ -23,7 +24,7 @@ def find_figures(page: Page, paragraphs: list[Block], tables: list[Box]) -> list
     figures: list[Block] = []
     for box in _regions(page, prose, tables):
         figure = Block(page.page_no, box, label="picture")
-        paragraphs = _take_labels(figure, paragraphs)
+        paragraphs = _take_labels(figure, paragraphs, is_backdrop=box in page.images and not _has_caption(prose))
         figures.append(figure)
     return paragraphs + figures
 
@@ -31,7 +32,13 @@ def find_figures(page: Page, paragraphs: list[Block], tables: list[Box]) -> list
 def _is_prose(block: Block) -> bool:
     words_a_line = block.word_count / len(block.lines)
     is_long = (block.word_count >= _PROSE_WORDS and words_a_line > 4) or len(block.text) > 120
-    return not block.lines[0].words[0].angle and (is_long or bool(CAPTION.match(block.text)))
+    return not block.lines[0].words[0].angle and (
+        is_long or block.label == "list_item" or bool(CAPTION.match(block.text))
+    )
+
+
+def _has_caption(prose: list[Block]) -> bool:
+    return any((found := CAPTION.match(block.text)) and not found["table"] for block in prose)
 
 
 def _regions(page: Page, prose: list[Block], tables: list[Box]) -> list[Box]:
@@ -43,7 +50,7 @@ def _regions(page: Page, prose: list[Block], tables: list[Box]) -> list[Box]:
         return min(box[2] - box[0], box[3] - box[1]) < _SMALLEST_SIDE or not any(centred_in(b.box, box) for b in prose)
 
     images, curves = list(filter(is_free, page.images)), list(filter(is_free, page.drawings))
-    captioned = any((found := CAPTION.match(block.text)) and not found["table"] for block in prose)
+    captioned = _has_caption(prose)
     if not (images or curves or captioned):
         return []
     straight = [fill.box for fill in page.fills if fill.colour != "ffffff"]
@@ -116,13 +123,16 @@ def _have_own_captions(a: Box, b: Box, prose: list[Box]) -> bool:
     return overlap_down(a, b) > 0 and text_under(a) != text_under(b)
 
 
-def _take_labels(figure: Block, paragraphs: list[Block]) -> list[Block]:
+def _take_labels(figure: Block, paragraphs: list[Block], is_backdrop: bool) -> list[Block]:
+    """Large bold words on a lone image without a caption are a heading on a banner or under a stamp, not labels."""
     outside = []
     for block in paragraphs:
         is_label = not _is_prose(block) and (block.word_count <= 3 or block.lines[0].words[0].angle)
         beside = min(overlap_across(block.box, figure.box), overlap_down(block.box, figure.box)) > -_LABEL_REACH
-        small = block.size < 11 and not block.lines[0].bold
-        if not CAPTION.match(block.text) and (centred_in(block.box, figure.box) or (is_label and beside and small)):
+        small = block.size < _LARGE_TYPE and not block.lines[0].bold
+        is_own = not (CAPTION.match(block.text) or (is_backdrop and block.lines[0].bold and block.size >= _LARGE_TYPE))
+        if is_own and (centred_in(block.box, figure.box) or (is_label and beside and small)):
+            block.label = "text"
             figure.inside.append(block)
         else:
             outside.append(block)

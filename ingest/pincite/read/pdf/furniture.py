@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from pincite.read.pdf.block import Block, Sheet, is_furniture, is_slide, overlap_down
 from pincite.read.pdf.body import BodyType
-from pincite.read.pdf.marks import CAPTION, PAGE_NUMBER, SENTENCE_END
+from pincite.read.pdf.marks import CAPTION, NAMED_SECTION, PAGE_NUMBER, SENTENCE_END
 
 # In page heights.
 _MARGIN = 0.14
@@ -13,15 +13,19 @@ _EDGE = 0.09
 _DRIFT = 0.015
 
 _NEARBY_PAGES = 4
+_MOST_PAGES = 0.6
 _DISPLAY_SIZE = 1.25
+_SLIDE_TITLE_SIZE = 1.05
 _SMALL_PRINT = 0.9
+_OWN_NUMBER = re.compile(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+")
 _BESIDE_NUMBER = re.compile(r"^\d{1,4} ?[|•·] | [|•·] ?\d{1,4}$|\b[Pp]age \d+")
 
 _Ends = tuple[list[list[Block]], list[list[Block]]]
 
 
 def mark_furniture(sheets: list[Sheet], body: BodyType) -> None:
-    outermost = [_outermost(sheet, body) for sheet in sheets]
+    running = _on_most_pages(sheets)
+    outermost = [_outermost(sheet, body, running) for sheet in sheets]
     places: defaultdict[str, defaultdict[int, list[Block]]] = defaultdict(lambda: defaultdict(list))
     for rows in (rows for ends in outermost for rows in ends):
         for block in (block for row in rows for block in row):
@@ -54,21 +58,21 @@ def _mark_by_place(sheets: list[Sheet], outermost: list[_Ends], body: BodyType) 
                 _mark(block, sheet)
 
 
-def _outermost(sheet: Sheet, body: BodyType) -> _Ends:
+def _outermost(sheet: Sheet, body: BodyType, running: set[str]) -> _Ends:
     """The rows of short blocks at the top and at the foot, from the edge inwards."""
     blocks = [block for block in sheet.blocks if block.label != "picture" and not _is_margin_stamp(block, sheet)]
     ends: _Ends = ([], [])
     inwards = sorted(blocks, key=lambda block: block.box[1]), sorted(blocks, key=lambda block: -block.box[3])
+    last_row = _numbered_last_row(inwards[1])
+    titles = _titles(blocks, sheet, body, running)
     for rows, ordered in zip(ends, inwards, strict=True):
         for block in ordered:
             if not 0 < len(block.lines) <= 3 or CAPTION.match(block.text):
                 break
-            numbered = PAGE_NUMBER.fullmatch(block.text)
-            # A page printed from the web ends where its text does, so its number may stand anywhere.
-            last_of_page = numbered and rows is ends[1] and not rows and len(blocks) > 1
-            if _from_edge(block, sheet) > _MARGIN and not last_of_page:
+            is_last = rows is ends[1] and block in last_row
+            if _from_edge(block, sheet) > _MARGIN and not is_last:
                 break
-            if block.size > (1.05 if is_slide(sheet) else _DISPLAY_SIZE) * body.size and not numbered:
+            if block in titles:
                 if is_slide(sheet):
                     continue
                 break
@@ -79,24 +83,55 @@ def _outermost(sheet: Sheet, body: BodyType) -> _Ends:
     return ends
 
 
+def _on_most_pages(sheets: list[Sheet]) -> set[str]:
+    at_edge = (
+        {_pattern(block) for block in sheet.blocks if block.lines and _from_edge(block, sheet) < _EDGE}
+        for sheet in sheets
+    )
+    counts = Counter(pattern for patterns in at_edge for pattern in patterns)
+    return {pattern for pattern, count in counts.items() if count >= max(4, _MOST_PAGES * len(sheets))}
+
+
+def _titles(blocks: list[Block], sheet: Sheet, body: BodyType, running: set[str]) -> set[Block]:
+    """Type too large for furniture. A slide keeps its title even when every slide has the same one."""
+    texts = [block for block in blocks if block.lines and not PAGE_NUMBER.fullmatch(block.lines[0].text)]
+    if not is_slide(sheet):
+        large = [block for block in texts if block.size > _DISPLAY_SIZE * body.size]
+        return {block for block in large if _pattern(block) not in running or sheet.page_no == 1}
+    top = [block for block in texts if block.box[1] < sheet.height / 4]
+    largest = max((block.size for block in top), default=0)
+    return {block for block in top if block.size == largest > _SLIDE_TITLE_SIZE * body.size}
+
+
+def _numbered_last_row(from_foot: list[Block]) -> list[Block]:
+    """A page printed from the web ends where its text does, so the row with its number may stand anywhere."""
+    row = [block for block in from_foot if overlap_down(block.box, from_foot[0].box) > 0]
+    is_numbered = all(len(block.lines) == 1 for block in row) and any(PAGE_NUMBER.fullmatch(b.text) for b in row)
+    return row if is_numbered and len(row) < len(from_foot) else []
+
+
 def _furniture_in(
     row: list[Block], sheet: Sheet, places: dict[str, defaultdict[int, list[Block]]], body: BodyType, page_count: int
 ) -> list[Block]:
+    is_foot = row[0].box[1] > _MARGIN * sheet.height
+    floats = is_foot and any(PAGE_NUMBER.fullmatch(block.text) for block in row)
+
     def repeats(block: Block) -> bool:
-        pages, anywhere = places[_pattern(block)], PAGE_NUMBER.fullmatch(block.text)
+        pages, anywhere = places[_pattern(block)], floats or PAGE_NUMBER.fullmatch(block.text)
         others = sum(
             any(anywhere or abs(other.box[1] - block.box[1]) < _DRIFT * sheet.height for other in pages.get(n, ()))
             for n in range(sheet.page_no - _NEARBY_PAGES, sheet.page_no + _NEARBY_PAGES + 1)
             if n != sheet.page_no
         )
         if not anywhere and _is_attached(block, sheet):
-            return others >= 2 and len(pages) > 0.6 * page_count and _from_edge(block, sheet) < _EDGE
+            is_outlying = _from_edge(block, sheet) < _EDGE or (_pattern(block) != block.text and is_slide(sheet))
+            return others >= 2 and len(pages) > _MOST_PAGES * page_count and is_outlying
         return others >= (1 if page_count <= 4 else 2)
 
     def is_number(block: Block) -> bool:
         found = PAGE_NUMBER.fullmatch(block.text) or (len(block.lines) == 1 and _BESIDE_NUMBER.search(block.text))
-        found = found or (block.size < _SMALL_PRINT * body.size and _is_folio_line(block, sheet))
-        return bool(found) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet)
+        is_folio = block.size < _SMALL_PRINT * body.size and _is_folio_line(block, sheet)
+        return bool(found or is_folio) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet)
 
     def is_small_print(block: Block) -> bool:
         plain = len(block.lines) == 1 and block.size <= 1.05 * body.size and not SENTENCE_END.search(block.text)
@@ -136,9 +171,9 @@ def _is_margin_stamp(block: Block, sheet: Sheet) -> bool:
 def _pattern(block: Block) -> str:
     """Its text, but for a number at either end, which may be the page's."""
     text = block.text
-    return (
-        "#" if PAGE_NUMBER.fullmatch(text) else re.sub(r"^\d+ |\d+(?: ?(?:/|of) ?\d+)?\W*$|(?<=[Pp]age )\d+", "", text)
-    )
+    if PAGE_NUMBER.fullmatch(text):
+        return "#"
+    return text if NAMED_SECTION.fullmatch(text.rstrip(".")) else _OWN_NUMBER.sub("", text)
 
 
 def _mark(block: Block, sheet: Sheet) -> None:

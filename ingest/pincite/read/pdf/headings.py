@@ -13,7 +13,7 @@ _SMALLER = 0.85
 _MOST_WORDS = 24
 _MOST_PLAIN_WORDS = 10
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_TOP_MARGIN = 0.075
+_MARGIN = 0.075
 """In page heights."""
 
 
@@ -23,15 +23,25 @@ def mark_headings(sheets: list[Sheet], body: BodyType, bookmarked: dict[Block, i
         letterhead = _letterhead(sheet, flow, body)
         for n, block in enumerate(flow):
             before, after = flow[n - 1] if n else None, flow[n + 1] if n + 1 < len(flow) else None
-            is_free = block.label == "text" and block not in letterhead
+            in_foot = block.box[1] > (1 - _MARGIN) * sheet.height and block.lines and block.size < body.size
+            is_free = block.label == "text" and block not in letterhead and not in_foot
             if block in bookmarked or (is_free and _is_heading(block, before, after, body)):
                 block.label = "section_header"
+        if len(flow) > 1 and flow[0] not in bookmarked and _is_kicker(*flow[:2]):
+            flow[0].label = "text"
     _mark_divisions(sheets, body)
+
+
+def _is_kicker(first: Block, second: Block) -> bool:
+    """A small line that only leads into the far larger heading directly under it."""
+    if not first.label == second.label == "section_header" or NAMED_SECTION.match(first.text):
+        return False
+    return second.size > _DISPLAY * first.size and 0 < second.box[1] - first.box[3] < 1.5 * second.size
 
 
 def _letterhead(sheet: Sheet, flow: list[Block], body: BodyType) -> list[Block]:
     """Lines of modest size, side by side in the top margin."""
-    top = [block for block in flow if len(block.lines) == 1 and block.box[3] < _TOP_MARGIN * sheet.height]
+    top = [block for block in flow if len(block.lines) == 1 and block.box[3] < _MARGIN * sheet.height]
     if len(top) < 2 or is_slide(sheet) or overlap_down(top[0].box, top[-1].box) <= 0:
         return []
     is_spread = top[-1].box[0] - top[0].box[2] > sheet.width / 3
@@ -41,7 +51,7 @@ def _letterhead(sheet: Sheet, flow: list[Block], body: BodyType) -> list[Block]:
 def _mark_divisions(sheets: list[Sheet], body: BodyType) -> None:
     """A long or plainly set "Item 7" is a heading where it takes its turn in a series of headings."""
     blocks = [block for sheet in sheets for block in sheet.blocks if block.label in ("text", "section_header")]
-    openings = {flow[0] for sheet in sheets if (flow := body_blocks(sheet))}
+    openings = {block for sheet in sheets for block in body_blocks(sheet)[:2]}
     for series in series_of(blocks):
         marked = sum(block.label == "section_header" or block.text.isupper() for block in series)
         for block, division in series.items():
@@ -63,6 +73,8 @@ def _is_heading(block: Block, before: Block | None, after: Block | None, body: B
     is_sentence = text[-1] in ".;," and block.word_count > (14 if numbered else 10 if scale >= _DISPLAY else 5)
     if after and after.label == "contents" and block.word_count <= 4 and not (before and before.label == "contents"):
         return not is_sentence
+    if before is None and after and _titles_table(block, after):
+        return True
     if scale >= _DISPLAY:
         return not is_sentence
     if is_sentence or scale < _SMALLER or (text[0].islower() and scale < _LARGER and not line.bold):
@@ -79,11 +91,19 @@ def _is_heading(block: Block, before: Block | None, after: Block | None, body: B
     return stands_out and scale > 0.93 - 0.1 * text.isupper() and _heads(block, before, after, numbered)
 
 
+def _titles_table(block: Block, after: Block) -> bool:
+    """Bold lines that open a page, over a table or its units line, even where the body type is bold too."""
+    is_over_table = after.label == "table" or (bool(after.lines) and is_units_line(after.text))
+    return is_over_table and block.lines[0].bold and block.text[0].isupper() and not SENTENCE_END.search(block.text)
+
+
 def _reads_as_heading(block: Block) -> bool:
     text = block.text
     if len(block.lines) > 4 or block.word_count > _MOST_WORDS or len(text) > 200 or block.lines[0].words[0].angle:
         return False
     if BULLET.match(text) or LEADER.search(text) or CAPTION.match(text) or is_units_line(text):
+        return False
+    if block.word_count == 1 and text.lower() in ("or", "and"):
         return False
     return bool(_LETTERS.search(text)) and not re.search(r"\w@\w|://|=", text)
 
@@ -94,7 +114,7 @@ def _is_contents_entry(block: Block, after: Block | None) -> bool:
 
 
 def _heads(block: Block, before: Block | None, after: Block | None, numbered: bool) -> bool:
-    if after is None or overlap_across(block.box, after.box) <= 0:
+    if after is None or (overlap_across(block.box, after.box) <= 0 and not numbered):
         return False
     below = after.box[1] - block.box[3]
     above = block.box[1] - before.box[3] if before and before.box[3] <= block.box[1] + 2 else 3 * block.size

@@ -1,6 +1,7 @@
 """Headings nest by their bookmarks, then by their division and numbering, then by how prominent their type is."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from pincite.read.pdf.block import Block, Sheet, body_blocks
@@ -9,6 +10,7 @@ from pincite.read.pdf.marks import SECTION_NUMBER, is_units_line
 
 _SIZE_STEP = 0.04
 _CLEARLY_LARGER = 1.2
+_LEADING_NUMBER = re.compile(r"\d+")
 _DEEPEST = 6
 _LONG_SERIES = 8
 """In pages. A series that runs so far is the frame of the document, whatever larger type stands before it."""
@@ -23,6 +25,11 @@ class _Section(NamedTuple):
     """The kind of numbering, such as "roman" or "1.1"; empty for none."""
     bookmark: int | None
     heads_table_page: bool
+    heads_contents: bool
+    heads_numbered: bool
+    """Nothing stands between it and a heading with the number 1."""
+    is_followed: bool = False
+    """A later heading has the next number."""
     division: Division | None = None
     has_successor: bool = False
     """The next division of its series is still to come, so no plain heading can end it."""
@@ -41,9 +48,15 @@ def _sections(sheets: list[Sheet], bookmarked: dict[Block, int]) -> dict[Block, 
     sections = {}
     for sheet in sheets:
         table_title = _title_of_table_page(sheet)
-        for block in sheet.blocks:
+        for block, after in pairwise([*body_blocks(sheet), Block(sheet.page_no, (0, 0, 0, 0))]):
             if block.label == "section_header":
-                sections[block] = _section(block, sheet, bookmarked.get(block), block is table_title)
+                sections[block] = _section(block, after, sheet, bookmarked.get(block), block is table_title)
+    latest: dict[int, Block] = {}
+    for block, section in sections.items():
+        if section.scheme == "1" and (number := _LEADING_NUMBER.match(section.text)):
+            if before := latest.pop(int(number[0]) - 1, None):
+                sections[before] = sections[before]._replace(is_followed=True)
+            latest[int(number[0])] = block
     for series in series_of(list(sections)):
         first, last = next(iter(series)), next(reversed(series))
         is_frame = last.page_no - first.page_no >= min(_LONG_SERIES, len(sheets) / 2)
@@ -54,14 +67,18 @@ def _sections(sheets: list[Sheet], bookmarked: dict[Block, int]) -> dict[Block, 
     return sections
 
 
-def _section(block: Block, sheet: Sheet, bookmark: int | None, heads_table_page: bool) -> _Section:
+def _section(block: Block, after: Block, sheet: Sheet, bookmark: int | None, heads_table_page: bool) -> _Section:
     line, text = block.lines[0], block.text
     centred = abs(line.left + line.right - sheet.width) < 2 * line.size and line.left > 0.22 * sheet.width
     capitals = text.isupper() and block.word_count + len(text) > 6
     size = max(word.size for word in line.words[:2]) if text.isupper() else line.size
-    size = min(size, block.lines[-1].size) if len(block.lines) > 1 and block.lines[-1].size != line.size else size
+    if len(block.lines) > 1 and block.lines[-1].size != line.size:
+        size = block.lines[-1].size  # Its title counts, not the label or name over it.
+    heads_numbered = after.label == "section_header" and after.text.startswith("1. ")
     emphasis = line.bold, capitals, centred, not line.italic
-    return _Section(text, size, emphasis, _scheme(text), bookmark, heads_table_page)
+    return _Section(
+        text, size, emphasis, _scheme(text), bookmark, heads_table_page, after.label == "contents", heads_numbered
+    )
 
 
 def _title_of_table_page(sheet: Sheet) -> Block | None:
@@ -101,14 +118,12 @@ def _depth_of_division(new: _Section, division: Division, sections: list[_Sectio
     floor = 0
     for depth, section in enumerate(sections):
         if section.division and section.division.kind == division.kind:
-            return depth
-        if section.division and section.division.kind != "exhibit" and section.division.rank >= division.rank:
+            return floor if new.is_frame and not section.is_frame else depth
+        if section.division and section.division.rank >= division.rank:
             return floor
         # "Notes to the accounts" is the heading of Note 1 and all that follow.
         if section.division or f"{division.kind}s" in section.text.lower().split():
             floor = depth + 1
-    if division.kind == "exhibit":
-        return 0 if not floor or sections[floor - 1].has_successor is False else floor
     return floor if floor or new.is_frame else None
 
 
@@ -131,6 +146,10 @@ def _contains(section: _Section, new: _Section) -> bool:
         return section.bookmark < new.bookmark
     if section.division:
         return section.division.kind == "exhibit" or _compare_size(section, new) >= 0
+    if section.heads_contents:
+        return False
+    if (section.heads_numbered and new.scheme) or (section.is_followed and not new.scheme and not new.bookmark):
+        return _compare_size(section, new) >= 0
     if new.heads_table_page and not (section.scheme or section.bookmark):
         return section.size > _CLEARLY_LARGER * new.size and not section.heads_table_page
     if section.scheme[:1] == new.scheme[:1] == "1" and section.scheme != new.scheme:

@@ -20,7 +20,7 @@ def mark_lists(sheets: list[Sheet]) -> None:
     open_lists: list[_List] = []
     top = 0.0
     for block in (block for sheet in sheets for block in body_blocks(sheet)):
-        if block.label != "text" or not _is_item(block):
+        if block.label != "list_item" and (block.label != "text" or not _is_item(block)):
             open_lists.clear()
             continue
         marker = list_marker(block.lines[0].words[0].text) or ""

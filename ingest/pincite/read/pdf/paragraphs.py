@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from pincite.read.pdf.block import Block, Line, lines_to_block
+from pincite.read.pdf.bullets import bulleted_lines
 from pincite.read.pdf.contents import entry_to_line, find_contents, label_contents
 from pincite.read.pdf.marks import (
     BULLET,
@@ -16,6 +17,7 @@ from pincite.read.pdf.marks import (
     UNITS,
     list_marker,
 )
+from pincite.read.pdf.page import Page
 
 # In font sizes.
 _USUAL_PITCH = 1.25
@@ -26,13 +28,18 @@ _SIZE_CHANGE = 0.07
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|typewriter|nimbusmon|txtt|code", re.I)
 
 
-def lines_to_paragraphs(page_no: int, lines: list[Line]) -> list[Block]:
+def lines_to_paragraphs(page: Page, lines: list[Line]) -> list[Block]:
+    page_no = page.page_no
     upright = sorted((line for line in lines if not line.words[0].angle), key=lambda line: line.baseline)
     contents = find_contents(upright)
     entries = [entry for table in contents for entry in table]
     taken = {id(piece) for entry in entries for piece in entry}
     rest = [line for line in upright if id(line) not in taken]
-    blocks = [lines_to_block(page_no, paragraph) for stack in _stacks(rest) for paragraph in _paragraphs(stack)]
+    bulleted = {id(line) for line in bulleted_lines(page, rest)}
+    blocks = [lines_to_block(page_no, group) for stack in _stacks(rest) for group in _paragraphs(stack, bulleted)]
+    for block in blocks:
+        if id(block.lines[0]) in bulleted:
+            block.label = "list_item"
     blocks += [lines_to_block(page_no, [entry_to_line(entry)]) for entry in entries]
     for table in contents:
         label_contents(blocks, table)
@@ -112,11 +119,11 @@ def _follows(upper: Line, lower: Line, pitches: dict[int, float]) -> bool:
     return _same_size(upper, lower) and pitch <= usual + (0.5 if runs_on else 0.22)
 
 
-def _paragraphs(stack: list[Line]) -> list[list[Line]]:
+def _paragraphs(stack: list[Line], bulleted: set[int]) -> list[list[Line]]:
     paragraphs = [[stack[0]]]
     for n, (upper, lower) in enumerate(pairwise(stack), 1):
         right = max(line.right for line in stack[max(0, n - 4) : n + 3])
-        if _starts_paragraph(paragraphs[-1], upper, lower, right):
+        if id(lower) in bulleted or _starts_paragraph(paragraphs[-1], upper, lower, right):
             paragraphs.append([])
         paragraphs[-1].append(lower)
     return paragraphs
@@ -159,7 +166,13 @@ def _is_division_title(line: Line, following: Line, short: bool) -> bool:
 def _opens_item(paragraph: list[Line], line: Line, after_stop: bool) -> bool:
     text = line.text
     if list_marker(text):
-        return after_stop or bool(list_marker(paragraph[0].text)) or bool(BULLET.match(text) and text[0] > "\u2014")
+        # A counter in brackets that a wrapped line happens to start with is part of the sentence.
+        is_level = line.left < paragraph[0].left + line.size or not text.startswith("(")
+        return (
+            after_stop
+            or (is_level and bool(list_marker(paragraph[0].text)))
+            or bool(BULLET.match(text) and text[0] > "\u2014")
+        )
     first = line.words[0]
     raised = first.size < 0.85 * line.size and first.bottom < line.baseline and len(first.text) < 4
     numbered = SECTION_NUMBER.match(text) or NAMED_SECTION.match(text)

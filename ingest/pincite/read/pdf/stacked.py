@@ -16,6 +16,7 @@ _REACH_DOWN = 3
 _NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[A-Z]\.?|[IVX]{1,5}\.?")
 _CONTINUED = re.compile(r"[(\[–—-] ?(?:continued|cont[.'’]?d?\.?|suite|fortsetzung|tiếp theo)[)\]]?$", re.I)
 _FEWEST_REPEATS = 3
+_MOST_LINES = 3
 
 
 def join_stacked_headings(sheets: list[Sheet], body: BodyType) -> None:
@@ -29,7 +30,13 @@ def join_stacked_headings(sheets: list[Sheet], body: BodyType) -> None:
         kind = _bare_kind(label)
         if (kind and titled[kind] > 0 and _is_title_of(label, title)) or _is_number_of(label, title, body):
             _join(sheet, label, title)
-    _join_running_names([sheet for sheet in sheets if not is_slide(sheet)])
+    pages = [sheet for sheet in sheets if not is_slide(sheet)]
+    _join_running_names(pages)
+    _unmark_repeats(pages)
+    for sheet in sheets:
+        for upper, lower in pairwise(body_blocks(sheet)):
+            if _are_one_centred_heading(upper, lower):
+                _join(sheet, upper, lower)
 
 
 def _bare_kind(block: Block) -> str:
@@ -58,6 +65,25 @@ def _is_number_of(number: Block, title: Block, body: BodyType) -> bool:
     return is_display and _is_over(number, title) and overlap_across(number.box, title.box) > 0
 
 
+def _are_one_centred_heading(upper: Block, lower: Block) -> bool:
+    if not upper.label == lower.label == "section_header" or len(upper.lines) + len(lower.lines) > _MOST_LINES:
+        return False
+    last, first = upper.lines[-1], lower.lines[0]
+    if (last.font, round(last.size, 1), last.text.isupper()) != (
+        first.font,
+        round(first.size, 1),
+        first.text.isupper(),
+    ):
+        return False
+    centred = abs(last.left + last.right - first.left - first.right) < first.size < 3 * abs(last.left - first.left)
+    is_numbered = any(division_of(block) or SECTION_NUMBER.match(block.text) for block in (upper, lower))
+    return (
+        centred
+        and not is_numbered
+        and 0 <= first.top - last.bottom < (1.3 if first.text.isupper() else 0.7) * first.size
+    )
+
+
 def _is_beside(left: Block, right: Block) -> bool:
     return overlap_down(left.box, right.box) > 0 and 0 < right.box[0] - left.box[2] < _REACH_ACROSS * right.size
 
@@ -76,11 +102,19 @@ def _join_running_names(sheets: list[Sheet]) -> None:
         if is_running and title.label == "section_header" and _is_over(name, title):
             if division_of(title):
                 name.label = "page_header"
-                continue
-            _join(sheet, name, title)
-            name = title
-        if _CONTINUED.search(name.text):
-            name.label = "page_header"
+            else:
+                _join(sheet, name, title)
+
+
+def _unmark_repeats(sheets: list[Sheet]) -> None:
+    """A heading that opens the next page again, or says "(continued)", only runs over its own section."""
+    previous = ""
+    for sheet in sheets:
+        first = next(iter(body_blocks(sheet)), None)
+        text = first.text if first and first.label == "section_header" else ""
+        if first and text and (text == previous or (_CONTINUED.search(text) and sheet is not sheets[0])):
+            first.label = "page_header"
+        previous = text
 
 
 def _join(sheet: Sheet, first: Block, title: Block) -> None:

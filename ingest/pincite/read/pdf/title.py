@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
-from pincite.read.pdf.block import Block, Sheet, overlap_across
+from pincite.read.pdf.block import Block, Sheet, is_slide, overlap_across, overlap_down
 from pincite.read.pdf.divisions import division_of
 from pincite.read.pdf.marks import SECTION_NUMBER
 from pincite.read.pdf.order import by_rows
@@ -11,26 +12,51 @@ from pincite.read.pdf.order import by_rows
 _ABSTRACT = re.compile(r"(?:abstract|résumé|resumo|resumen|zusammenfassung|tóm tắt|摘要)\b", re.I)
 _MOST_WORDS_BEFORE = 120
 _MOST_BYLINE_WORDS = 25
+_NOTHING_UNDER = 3
+"""In the title's font size."""
 
 
 def mark_title(sheets: list[Sheet]) -> None:
     first = next((sheet for sheet in sheets if any(block.lines for block in sheet.blocks)), None)
-    headings = [block for block in first.blocks if block.label == "section_header"] if first else []
-    if not first or not headings:
-        return
-    size = max(round(block.size, 1) for block in headings)
+    if first and (title := _find_title(first, sheets)):
+        title.label = "title"
+        _tidy_byline(first, first.blocks.index(title) + 1)
+        _unmark_subtitles(first, title)
+
+
+def _find_title(first: Sheet, sheets: list[Sheet]) -> Block | None:
+    headings = [block for block in first.blocks if block.label == "section_header"]
+    size = max((round(block.size, 1) for block in headings), default=0)
     rivals = [block for block in headings if round(block.size, 1) == size]
+    if len(rivals) > 2 and overlap_down(rivals[0].box, rivals[1].box) > 0:
+        rivals = rivals[2:]  # The two halves of a letterhead.
+    if not rivals:
+        return None
     later = [round(b.size, 1) for s in sheets if s is not first for b in s.blocks if b.label == "section_header"]
     is_cover = len(rivals) > 1 and len(later) > 10 * (later.count(size) + 1)
     title = _most_mentioned(rivals, sheets) if is_cover else rivals[0]
-    start = first.blocks.index(title)
-    words_before = sum(block.word_count for block in first.blocks[:start] if block.label == "text")
-    leads = title is headings[0] and size >= max(later, default=0) and not words_before
-    is_unique = leads or len(rivals) + later.count(size) <= 2
-    is_numbered = SECTION_NUMBER.match(title.text) or (later and division_of(title))
-    if (is_cover or (is_unique and words_before < _MOST_WORDS_BEFORE)) and not is_numbered:
-        title.label = "title"
-        _tidy_byline(first, start + 1)
+    if SECTION_NUMBER.match(title.text) or (later and division_of(title)):
+        return None
+    before = first.blocks[: first.blocks.index(title)]
+    words_before = sum(block.word_count for block in before if block.label == "text")
+    is_centred = abs(title.box[0] + title.box[2] - first.width) < 2 * size and title.box[0] > first.width / 5
+    at_head = words_before <= _MOST_BYLINE_WORDS if is_centred else title is headings[0] and not words_before
+    is_unique = len(rivals) + later.count(size) <= 2 and words_before < _MOST_WORDS_BEFORE
+    leads = at_head and size >= max(later, default=0)
+    return title if is_cover or is_unique or leads or (_is_title_page(first) and len(rivals) == 1) else None
+
+
+def _is_title_page(sheet: Sheet) -> bool:
+    return not is_slide(sheet) and all(b.word_count <= _MOST_BYLINE_WORDS and not b.table for b in sheet.blocks)
+
+
+def _unmark_subtitles(sheet: Sheet, title: Block) -> None:
+    """On a title page, with no text to head, smaller lines are a subtitle, a name or a date."""
+    if _is_title_page(sheet):
+        for block, after in pairwise([*sheet.blocks, title]):
+            is_alone = after is title or after.box[1] - block.box[3] > _NOTHING_UNDER * title.size
+            if block.label == "section_header" and is_alone and block.size < title.size:
+                block.label = "text"
 
 
 def _most_mentioned(rivals: list[Block], sheets: list[Sheet]) -> Block:
