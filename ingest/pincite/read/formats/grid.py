@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ class _Block:
 def add_rows(
     document: DoclingDocument, rows: list[Row], sheet: NodeItem | None = None, page_no: int | None = None
 ) -> None:
-    for block in _blocks(rows):
+    for block in (block for side in _sides(rows) for block in _blocks(side)):
         if not block.rows:
             for row in block.titles:
                 document.add_text(DocItemLabel.TEXT, _line(row), parent=sheet, prov=_prov([row], page_no))
@@ -55,6 +56,28 @@ def add_rows(
             for row in block.titles:
                 caption = document.add_text(DocItemLabel.CAPTION, _line(row), parent=table, prov=_prov([row], page_no))
                 table.captions.append(caption.get_ref())
+
+
+def _sides(rows: list[Row]) -> Iterator[list[Row]]:
+    """Tables that stand side by side. An empty column alone does not part two: it may be a spacer within one."""
+    columns = sorted({column for row in rows for column in row.cells})
+    for edge in (right for left, right in pairwise(columns) if right > left + 1):
+        left, right = _within(rows, range(edge)), _within(rows, range(edge, columns[-1] + 1))
+        if _stands_alone(left) and _stands_alone(right) and left[-1].number != right[-1].number:
+            yield left
+            rows = right
+    yield rows
+
+
+def _within(rows: list[Row], columns: range) -> list[Row]:
+    cut = (row._replace(cells={key: text for key, text in row.cells.items() if key in columns}) for row in rows)
+    return [row for row in cut if row.cells]
+
+
+def _stands_alone(rows: list[Row]) -> bool:
+    """Whether the rows have labels of their own, with values beside them, down to the last."""
+    labelled = [row.cells[min(row.cells)] for row in rows if len(row.cells) > 1]
+    return len(labelled) > 2 and len(rows[-1].cells) > 1 and not any(map(_is_amount, labelled))
 
 
 def _blocks(rows: list[Row]) -> list[_Block]:

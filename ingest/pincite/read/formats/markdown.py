@@ -13,8 +13,13 @@ from docling.backend.md_backend import MarkdownDocumentBackend
 
 _HTML_TAGS = defs.tags | {"details", "main", "picture", "summary", "template"}
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_CODE_BLOCK = r"^[ >]*(```|~~~)[\s\S]*?(?:^[ >]*\1|\Z)|^(?: {4}|\t).*"
+_CODE_OR_TABLE = re.compile(
+    rf"{_CODE_BLOCK}|^(?P<header>\|.*)\n(?P<rule>\|[ |:]*-[-| :]*)(?P<rows>(?:\n\|.*)+)", re.MULTILINE
+)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _CODE_OR_LOST = re.compile(
-    r"^[ >]*(```|~~~)[\s\S]*?(?:^[ >]*\1|\Z)|^(?: {4}|\t).*|`[^`\n]+`"
+    rf"{_CODE_BLOCK}|`[^`\n]+`"
     r"|^(?P<note>\[\^[^\]\n]{1,99}\]:)|(?<!\\)<(?P<tag>[A-Za-z]\w*)>",
     re.MULTILINE,
 )
@@ -23,7 +28,7 @@ _CODE_OR_LOST = re.compile(
 def read(data: bytes) -> Reading:
     # The backend drops front matter.
     text = _FRONT_MATTER.sub(r"````yaml\n\1\n````", decode(data))
-    text = _CODE_OR_LOST.sub(_escape, text)
+    text = _CODE_OR_TABLE.sub(_widen, _CODE_OR_LOST.sub(_escape, text))
     return to_reading(open_backend(MarkdownDocumentBackend, "md", text.encode()).convert(), "md")
 
 
@@ -34,3 +39,18 @@ def _escape(match: re.Match[str]) -> str:
     if match["tag"] and match["tag"].lower() not in _HTML_TAGS:
         return f"&lt;{match['tag']}&gt;"
     return match[0]
+
+
+def _widen(match: re.Match[str]) -> str:
+    """Cells beyond a table's header would be dropped, so the header gets empty ones above them."""
+    if not match["rows"]:
+        return match[0]
+    header = _cells(match["header"])
+    width = max(len(_cells(row)) for row in match["rows"].split("\n"))
+    if width <= len(header):
+        return match[0]
+    return f"|{'|'.join(header)}|{' |' * (width - len(header))}\n|{'---|' * width}{match['rows']}"
+
+
+def _cells(row: str) -> list[str]:
+    return _CELL_BORDER.split(row.rstrip().removesuffix("|"))[1:]
