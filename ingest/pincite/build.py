@@ -60,7 +60,7 @@ def audited_reading(
     if may_escalate(source, settings) and (pages := doubted_pages(reading)):
         from pincite.read.engines.escalate import escalate
 
-        return audit(escalate(reading, pages, source.path, settings, source.password), source)
+        return audit(escalate(reading, pages, source, settings), source)
     return reading
 
 

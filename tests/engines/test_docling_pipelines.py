@@ -84,6 +84,15 @@ def test_grades_are_kept_and_errors_become_findings():
     assert msgspec.json.decode(msgspec.json.encode(layout), type=Layout) == layout
 
 
+def test_text_from_a_page_without_a_text_layer_is_marked_as_ocr(tmp_path):
+    result = native_converter().convert(SAMPLE, page_range=(1, 1))
+    scan = Drawing(tmp_path / "scan.pdf")
+    scan.rectangle(72, 72, 300, 300)
+    with pdfium.PdfDocument(scan.save()) as pdf:
+        layout = result_to_reading(result, "vlm", pdf, [1]).layout
+    assert ([finding.name for finding in layout.findings], layout.pages[1].kind) == (["ocr"], "image")
+
+
 def test_an_engine_that_cannot_start_gives_one_line(tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     # The note goes first, so that on one core the engine starts in a worker that has done a light read.

@@ -31,7 +31,7 @@ def test_a_turned_and_cropped_page_in_a_worker_that_has_done_a_light_read(tmp_pa
 def test_a_page_of_the_sample_is_escalated():
     first = fast(SAMPLE)
     outline = [(item.text, item.label) for item in first.document.texts if item.label in ("title", "section_header")]
-    reading = escalate(first, [2], SAMPLE, ReadSettings(escalate="vlm"))
+    reading = escalate(first, [2], Source(SAMPLE, SAMPLE.name, "0"), ReadSettings(escalate="vlm"))
     assert_sound(reading)
     assert [facts.parsing_method for facts in reading.layout.pages.values()] == [None, "vlm"], reading.layout.findings
     assert set(outline) <= {(item.text, item.label) for item in reading.document.texts}

@@ -1,6 +1,7 @@
 """Hand a source to the reader for its format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -43,10 +44,9 @@ def suffix_of(name: str) -> str:
 def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..., Any] = map) -> Reading:
     """`map_batches` lets the caller spread a long PDF's pages over processes."""
     suffix = suffix_of(source.name)
-    if suffix == ".pdf" and not source.supplied:
-        return _read_pdf(source, settings, map_batches)
-    if suffix in _IMAGES and not source.supplied:
-        return _read_image(source, settings, map_batches)
+    if _goes_to_an_engine(source):
+        with as_pdf(source) as pdf:
+            return _read_pdf(pdf, settings, map_batches)
     if suffix not in SUFFIXES and not source.supplied:
         raise InputError(f"its format is not one that pincite reads ({' '.join(sorted(SUFFIXES))})")
     from pincite.read.formats.reader import read_format
@@ -77,20 +77,27 @@ def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[...,
     return reading
 
 
-def _read_image(source: Source, settings: ReadSettings, map_batches: Callable[..., Any]) -> Reading:
+def _goes_to_an_engine(source: Source) -> bool:
+    """A supplied document is the user's own, and its refs must stay as they are."""
+    return suffix_of(source.name) in (".pdf", *_IMAGES) and not source.supplied
+
+
+@contextmanager
+def as_pdf(source: Source) -> Iterator[Source]:
+    """Engines read an image file as a scanned PDF."""
+    if suffix_of(source.name) not in _IMAGES:
+        yield source
+        return
     from pincite.read.pdf.ocr.images import image_to_pdf
 
     with TemporaryDirectory() as folder:
         scan = Path(folder, "scan.pdf")
         image_to_pdf(source.path, scan)
-        return _read_pdf(Source(scan, source.name, source.source_version), settings, map_batches)
+        yield Source(scan, source.name, source.source_version)
 
 
 def may_escalate(source: Source, settings: ReadSettings) -> bool:
-    """A supplied document is the user's own, and its refs must stay as they are."""
-    return (
-        settings.escalate not in ("none", settings.engine) and suffix_of(source.name) == ".pdf" and not source.supplied
-    )
+    return settings.escalate not in ("none", settings.engine) and _goes_to_an_engine(source)
 
 
 def binary_hash(source_version: str) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 
 from docling_core.types.doc import ContentLayer, DoclingDocument, TextItem
 from msgspec.structs import replace
@@ -13,24 +13,22 @@ from pincite.errors import InputError, ModelError
 from pincite.read.engines.convert import read_with_models
 from pincite.read.engines.cut import text_on
 from pincite.read.engines.splice import splice
-from pincite.reading import Finding, PageFacts, Reading
+from pincite.read.source import Source, as_pdf
+from pincite.reading import Finding, Reading
 from pincite.settings import ReadSettings
 
 _LEAST_WORDS_KEPT = 0.9
 _LEAST_LENGTH_KEPT = 0.6
-_UNSURE_SPELLING = ("ocr", "garbled")
-"""Parts of the names of findings which say that the first reading's words may be wrong."""
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 """Chinese and Japanese have no spaces, so each character counts as a word."""
 
 
-def escalate(
-    first: Reading, pages: Sequence[int], path: Path, settings: ReadSettings, password: str | None = None
-) -> Reading:
+def escalate(first: Reading, pages: Sequence[int], source: Source, settings: ReadSettings) -> Reading:
     assert settings.escalate != "none"
     second_settings = replace(settings, engine=settings.escalate)
     try:
-        return read_again(first, pages, lambda page_no: read_with_models(path, second_settings, password, page_no))
+        with as_pdf(source) as pdf:
+            return read_again(first, pages, partial(read_with_models, pdf.path, second_settings, pdf.password))
     except ModelError as error:
         # Documents with no doubted page need no model, so the run goes on.
         raise InputError(f"page {pages[0]} needs a second reading, but {error}") from error
@@ -38,8 +36,10 @@ def escalate(
 
 def read_again(first: Reading, pages: Sequence[int], read_page: Callable[[int], Reading]) -> Reading:
     words, undivided = _words_by_page(first.document), _pages_of_undivided_items(first.document)
-    unsure = {f.page_no for f in first.layout.findings if any(part in f.name for part in _UNSURE_SPELLING)}
-    unsure |= {n for n, facts in first.layout.pages.items() if facts.kind in ("image", "broken_text")}
+    unsure = {finding.page_no for finding in first.layout.findings if finding.name == "garbled_text"}
+    for page_no, facts in first.layout.pages.items():
+        if facts.kind in ("image", "broken_text") or facts.parsing_method == "ocr":
+            unsure.add(page_no)
     taken: dict[int, Reading] = {}
     refusals = []
     for page_no in pages:
@@ -57,11 +57,12 @@ def read_again(first: Reading, pages: Sequence[int], read_page: Callable[[int], 
 
 
 def _check(second: Reading, page_no: int, old: Counter[str], unsure_spelling: bool) -> None:
-    """Raises where the second reading is worse. Otherwise counts the few words that it lacks."""
+    """Raises where the second reading is worse. Otherwise names the few words that it lacks: one may be a figure."""
     new = _words_by_page(second.document, page_no, with_furniture=True)[page_no]
     # Where the first reading found nothing, even part of the page is a gain. It keeps its findings.
-    if second.layout.findings and not (new and not old):
-        raise InputError(second.layout.findings[0].detail)
+    faults = [finding.detail for finding in second.layout.findings if finding.name != "ocr"]
+    if faults and (old or not new):
+        raise InputError(faults[0])
     if not new:
         raise InputError("the second has no text")
     if unsure_spelling:
@@ -70,8 +71,6 @@ def _check(second: Reading, page_no: int, old: Counter[str], unsure_spelling: bo
     elif lost := (old - new).total():
         if lost > (1 - _LEAST_WORDS_KEPT) * old.total():
             raise InputError(f"the second lacks {lost} of its {old.total()} words")
-        facts = second.layout.pages.get(page_no, PageFacts())
-        second.layout.pages[page_no] = replace(facts, left_out={**facts.left_out, "escalation": lost})
         examples = " ".join(list(old - new)[:10])
         second.layout.findings.append(Finding("escalation_lost_words", f"{lost} words, such as: {examples}", page_no))
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import closing
 
 import pypdfium2 as pdfium
 from docling.datamodel.base_models import ConversionStatus, PageConfidenceScores, VlmStopReason
@@ -26,7 +27,17 @@ def result_to_reading(
         n: PageFacts(pdf.get_page_label(n - 1) or None, grades=_grades(result.confidence.pages.get(n)))
         for n in page_numbers
     }
-    return Reading(document, Layout(method, pages=pages, findings=_findings(result, page_numbers)))
+    findings = _findings(result, page_numbers)
+    for page_no in sorted({prov.page_no for item in (*document.texts, *document.tables) for prov in item.prov}):
+        if not _has_text_layer(pdf, page_no):
+            pages[page_no].kind = "image"
+            findings.append(Finding("ocr", "the text was read from the page's image", page_no))
+    return Reading(document, Layout(method, pages=pages, findings=findings))
+
+
+def _has_text_layer(pdf: pdfium.PdfDocument, page_no: int) -> bool:
+    with closing(pdf[page_no - 1]) as page:
+        return bool(page.get_textpage().count_chars())
 
 
 def _fit_to_pages(document: DoclingDocument, sizes: dict[int, Size]) -> None:
