@@ -1,5 +1,6 @@
 """PDFium's glyphs, paths and images become a `Page`, in one frame."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,12 +10,18 @@ import pypdfium2.raw as raw
 
 from pincite.errors import InputError
 from pincite.read.pdf import native
-from pincite.read.pdf.frame import pdf_to_frame
+from pincite.read.pdf.checkboxes import add_checkboxes
+from pincite.read.pdf.forms import annotation_words
+from pincite.read.pdf.frame import pdf_to_frame, viewer_to_frame
+from pincite.read.pdf.glyphs import read_glyphs
 from pincite.read.pdf.graphics import add_graphics
-from pincite.read.pdf.page import Page
+from pincite.read.pdf.page import UNREADABLE, Page
 from pincite.read.pdf.spelling import respell
-from pincite.read.pdf.visible import keep_visible
-from pincite.read.pdf.words import Glyphs
+from pincite.read.pdf.tags import add_tags, mark_names
+from pincite.read.pdf.visible import doubted_words, keep_visible, unseen_words
+from pincite.read.pdf.words import Pieces
+
+_LETTER = 612, 792
 
 
 def open_pdf(path: Path, password: str | None = None) -> pdfium.PdfDocument:
@@ -35,27 +42,44 @@ def open_pdf(path: Path, password: str | None = None) -> pdfium.PdfDocument:
 
 
 def extract_pages(path: Path, page_numbers: Sequence[int] | None = None, password: str | None = None) -> Iterator[Page]:
-    """The pages of these numbers, which count from 1, or all of them."""
+    """The pages of these numbers, which count from 1, or all of them. One that does not load is empty, and says so."""
     with open_pdf(path, password) as pdf:
+        if pdf.get_formtype() != raw.FORMTYPE_NONE:
+            _open_fields(pdf)
         for page_no in range(1, len(pdf) + 1) if page_numbers is None else page_numbers:
             try:
-                page = _extract(pdf, page_no)
-            except pdfium.PdfiumError as error:
-                raise InputError(f"page {page_no} of the PDF is damaged") from error
+                with closing(pdf[page_no - 1]) as source:
+                    page = _extract(source, page_no)
+                page.label = pdf.get_page_label(page_no - 1) or None
+            except pdfium.PdfiumError:
+                page = Page(page_no, *_LETTER, [], left_out={UNREADABLE: 1})
             yield page
 
 
-def _extract(pdf: pdfium.PdfDocument, page_no: int) -> Page:
-    with closing(pdf[page_no - 1]) as source:
-        rotation = source.get_rotation()
-        width, height = source.get_size()
-        glyphs = Glyphs(source.get_textpage())
-        turn = glyphs.upright_turn(rotation)
-        if turn % 180:
-            width, height = height, width
-        page = Page(page_no, width, height, [], turn=turn, label=pdf.get_page_label(page_no - 1) or None)
-        to_frame = pdf_to_frame(source.get_bbox(), rotation + turn)
-        add_graphics(page, native.address(source.raw), to_frame)
-        keep_visible(page, glyphs.words(to_frame))
-    respell(page)
+def _open_fields(pdf: pdfium.PdfDocument) -> None:
+    """The fields of an XFA form are read from its AcroForm, so pypdfium2's advice to build it with XFA is noise."""
+    logging.getLogger("pypdfium2._helpers.document").setLevel(logging.ERROR)
+    pdf.init_forms()
+
+
+def _extract(source: pdfium.PdfPage, page_no: int) -> Page:
+    rotation, (width, height) = source.get_rotation(), source.get_size()
+    to_viewer, text_page = pdf_to_frame(source.get_bbox(), rotation), source.get_textpage()
+    glyphs = read_glyphs(text_page, to_viewer)
+    pieces = Pieces(glyphs, to_viewer) if len(glyphs.codes) else None
+    turn = pieces.upright_turn() if pieces else 0
+    page = Page(page_no, height, width, [], turn=turn) if turn % 180 else Page(page_no, width, height, [], turn=turn)
+    to_frame = pdf_to_frame(source.get_bbox(), rotation + turn)
+    artwork = add_graphics(page, native.address(source.raw), to_frame)
+    if pieces:
+        printed = pieces.words(turn, viewer_to_frame(turn, width, height))
+        objects = printed.styles.objects.tolist()
+        marks = mark_names(list(set(objects)))
+        if marks and source.pdf.is_tagged():
+            add_tags(source, printed.words, objects, marks)
+        layered = {item for item, names in marks.items() if "OC" in names}
+        doubted = doubted_words(page, printed, artwork, layered, to_frame)
+        keep_visible(page, printed, unseen_words(source, page, glyphs, printed, artwork, doubted))
+        respell(page)
+    add_checkboxes(page, artwork.squares, list(annotation_words(source, page, to_frame)))
     return page

@@ -1,5 +1,7 @@
 """The ways between PDF space, the viewer's frame and a page's turned frame."""
 
+import numpy as np
+
 from pincite.geometry import Box
 
 Matrix = tuple[float, float, float, float, float, float]
@@ -29,6 +31,18 @@ def transformed(box: Box, matrix: Matrix) -> Box:
     xs = a * x0 + c * y0, a * x1 + c * y0, a * x0 + c * y1, a * x1 + c * y1
     ys = b * x0 + d * y0, b * x1 + d * y0, b * x0 + d * y1, b * x1 + d * y1
     return min(xs) + e, min(ys) + f, max(xs) + e, max(ys) + f
+
+
+def transformed_boxes(boxes: np.ndarray, matrix: Matrix) -> np.ndarray:
+    """Rows of left, top, right and bottom, through a matrix that turns by a multiple of 90 degrees."""
+    a, b, c, d, e, f = matrix
+    xs, ys = a * boxes[::2] + c * boxes[1::2] + e, b * boxes[::2] + d * boxes[1::2] + f
+    return np.array([np.minimum(*xs), np.minimum(*ys), np.maximum(*xs), np.maximum(*ys)], float)
+
+
+def viewer_to_frame(turn: int, width: float, height: float) -> Matrix:
+    """The width and height are those of the viewer's page."""
+    return then((1.0, 0.0, 0.0, -1.0, 0.0, height), pdf_to_frame((0, 0, width, height), turn))
 
 
 def frame_to_viewer(box: Box, turn: int, width: float, height: float) -> Box:

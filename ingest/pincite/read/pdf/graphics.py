@@ -1,13 +1,13 @@
 """A page's paths become rules, fills and drawings by their shape, and its images become boxes."""
 
-from collections.abc import Iterable
 from ctypes import c_float, c_int, c_uint
-from itertools import pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 
 import pypdfium2.raw as raw
 
 from pincite.geometry import Box, area, intersection
 from pincite.read.pdf import native
+from pincite.read.pdf.clips import Clips
 from pincite.read.pdf.frame import Matrix, then, transformed
 from pincite.read.pdf.page import Fill, Page, Rule
 
@@ -18,11 +18,27 @@ _BRIDGED_GAP = 1.5
 Point = tuple[float, float]
 
 
-def add_graphics(page: Page, handle: int, to_frame: Matrix) -> None:
-    objects = map(native.page_object, repeat(handle), range(native.page_object_count(handle)))
-    _Collector(page).add(objects, to_frame)
+class Artwork:
+    """What the graphics tell about the text: the order of painting, the clips, and the squares that may be ticked."""
+
+    def __init__(self) -> None:
+        self.order: dict[int, float] = {}
+        """Each object's turn in the painting."""
+        self.forms: dict[int, tuple[Matrix, Box]] = {}
+        """The matrix and the clip of the form that holds an object."""
+        self.paints: list[tuple[float, ...]] = []
+        """The box, turn and colour of each fill and image. The colour is 0xRRGGBB, or -1 where there are many."""
+        self.squares: list[Box] = []
+        self.clips = Clips()
+
+
+def add_graphics(page: Page, handle: int, to_frame: Matrix) -> Artwork:
+    collector = _Collector(page)
+    objects = list(map(native.page_object, repeat(handle), range(native.page_object_count(handle))))
+    collector.add(objects, to_frame, (0, 0, page.width, page.height), 0, 1)
     page.horizontal_rules = merged(page.horizontal_rules)
     page.vertical_rules = merged(page.vertical_rules)
+    return collector.artwork
 
 
 def merged(rules: list[Rule]) -> list[Rule]:
@@ -46,29 +62,37 @@ def merged(rules: list[Rule]) -> list[Rule]:
 
 class _Collector:
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self._page, self.artwork = page, Artwork()
         self._floats = native.Results(c_float, 6)
         self._mode, self._colour = native.Results(c_int, 2), native.Results(c_uint, 4)
 
-    def add(self, objects: Iterable[int], to_frame: Matrix) -> None:
-        for item in objects:
-            kind = native.object_type(item)
-            if kind == raw.FPDF_PAGEOBJ_TEXT:
-                continue
-            if kind == raw.FPDF_PAGEOBJ_FORM:
-                children = map(native.form_object, repeat(item), range(native.form_object_count(item)))
-                self.add(children, then(self._matrix(item), to_frame))
-            elif kind == raw.FPDF_PAGEOBJ_PATH:
+    def add(self, objects: list[int], to_frame: Matrix, clip: Box, first_turn: float, step: float) -> None:
+        self.artwork.order.update(zip(objects, count(first_turn, step)))
+        kinds = list(map(native.object_type, objects))
+        for item, kind in compress(zip(objects, kinds, strict=True), map(raw.FPDF_PAGEOBJ_TEXT.__ne__, kinds)):
+            if kind == raw.FPDF_PAGEOBJ_PATH:
                 self._add_path(item, to_frame)
-            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-                self._add_image(self._bounds(item, to_frame))
-            elif kind == raw.FPDF_PAGEOBJ_SHADING:
-                self._page.fills.append(Fill(self._bounds(item, to_frame), "shaded"))
+                continue
+            shown = intersection(clip, self.artwork.clips.box(item, to_frame))
+            if kind == raw.FPDF_PAGEOBJ_FORM:
+                self._add_form(item, then(self._matrix(item), to_frame), shown, step)
+            elif area(box := intersection(self._bounds(item, to_frame), shown)):
+                if kind == raw.FPDF_PAGEOBJ_SHADING:
+                    self._add_fill(item, box, "shaded")
+                elif not self._added_as_rule(box):
+                    self._page.images.append(box)
+                    self.artwork.paints.append((*box, self.artwork.order[item], -1))
 
-    def _add_image(self, box: Box) -> None:
-        box = intersection(box, (0, 0, self._page.width, self._page.height))
-        if area(box) and not self._added_as_rule(box):
-            self._page.images.append(box)
+    def _add_form(self, form: int, to_frame: Matrix, clip: Box, span: float) -> None:
+        children = list(map(native.form_object, repeat(form), range(native.form_object_count(form))))
+        self.artwork.forms.update(dict.fromkeys(children, (to_frame, clip)))
+        # The children share the span between the form's turn and the next, so no other turn has to move.
+        step = span / (len(children) + 1)
+        self.add(children, to_frame, clip, self.artwork.order[form], step)
+
+    def _add_fill(self, item: int, box: Box, colour: str) -> None:
+        self._page.fills.append(Fill(box, colour))
+        self.artwork.paints.append((*box, self.artwork.order[item], -1 if colour == "shaded" else int(colour, 16)))
 
     def _add_path(self, path: int, to_frame: Matrix) -> None:
         native.path_draw_mode(path, *self._mode.slots)
@@ -85,8 +109,10 @@ class _Collector:
                 self._page.drawings.append(box)
             else:
                 if colour is not None:
-                    self._page.fills.append(Fill(box, colour))
+                    self._add_fill(path, box, colour)
                 if stroked:
+                    if len(points) > 3 and colour in (None, "ffffff") and _is_small_square(box):
+                        self.artwork.squares.append(box)
                     for (x, y), (u, v) in pairwise(points):
                         self._added_as_rule((min(x, u), min(y, v), max(x, u), max(y, v)))
 
@@ -136,3 +162,8 @@ class _Collector:
 
 def _is_speck(box: Box) -> bool:
     return max(box[2] - box[0], box[3] - box[1]) <= 4 * _THICKEST_RULE
+
+
+def _is_small_square(box: Box) -> bool:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return 5 <= width <= 16 and abs(width - height) < 0.12 * width

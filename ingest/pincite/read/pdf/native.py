@@ -3,10 +3,12 @@
 pypdfium2's own bindings build a pointer object for each argument and result, which costs more than the call itself.
 """
 
-from collections.abc import Callable
-from ctypes import CFUNCTYPE, c_double, c_int, c_size_t, c_uint, c_void_p, cast
+from collections import deque
+from collections.abc import Callable, Iterable
+from ctypes import PYFUNCTYPE, c_double, c_int, c_size_t, c_uint, c_void_p, cast
 from typing import Any
 
+import numpy as np
 import pypdfium2.raw as raw
 
 
@@ -15,7 +17,8 @@ def address(handle: Any) -> int:
 
 
 def _bound(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    return CFUNCTYPE(result, *arguments)(address(function))
+    # These calls are too short to be worth releasing the interpreter lock.
+    return PYFUNCTYPE(result, *arguments)(address(function))
 
 
 _P = c_void_p
@@ -43,6 +46,27 @@ path_segment_count = _bound(raw.FPDFPath_CountSegments, c_int, _P)
 path_segment = _bound(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
 segment_point = _bound(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
 segment_type = _bound(raw.FPDFPathSegment_GetType, c_int, _P)
+char_is_generated = _bound(raw.FPDFText_IsGenerated, c_int, _P, c_int)
+set_active = _bound(raw.FPDFPageObj_SetIsActive, c_int, _P, c_int)
+clip_path = _bound(raw.FPDFPageObj_GetClipPath, _P, _P)
+clip_path_count = _bound(raw.FPDFClipPath_CountPaths, c_int, _P)
+clip_segment_count = _bound(raw.FPDFClipPath_CountPathSegments, c_int, _P, c_int)
+clip_segment = _bound(raw.FPDFClipPath_GetPathSegment, _P, _P, c_int, c_int)
+mark_count = _bound(raw.FPDFPageObj_CountMarks, c_int, _P)
+mark = _bound(raw.FPDFPageObj_GetMark, _P, _P, c_size_t)
+mark_name = _bound(raw.FPDFPageObjMark_GetName, c_int, _P, _P, c_size_t, _P)
+content_id = _bound(raw.FPDFPageObj_GetMarkedContentID, c_int, _P)
+element_type = _bound(raw.FPDF_StructElement_GetType, c_uint, _P, _P, c_size_t)
+element_child_count = _bound(raw.FPDF_StructElement_CountChildren, c_int, _P)
+element_child = _bound(raw.FPDF_StructElement_GetChildAtIndex, _P, _P, c_int)
+element_content_id = _bound(raw.FPDF_StructElement_GetChildMarkedContentID, c_int, _P, c_int)
+
+
+def filled(function: Callable[..., Any], *arguments: Iterable[int], out: np.ndarray, apart: bool = False) -> np.ndarray:
+    """Calls a function once for each row of `out`, which it writes: at one address, or `apart` at one for each number."""
+    starts = range(out.ctypes.data, out.ctypes.data + out.strides[0], out.itemsize)[: None if apart else 1]
+    deque(map(function, *arguments, *(range(start, start + out.nbytes, out.strides[0]) for start in starts)), 0)
+    return np.nan_to_num(out, copy=False, posinf=0, neginf=0)
 
 
 class Results:

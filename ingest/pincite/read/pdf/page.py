@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from pincite.geometry import Box
 
+UNREADABLE = "unreadable_page"
+"""The reason in `left_out`, and the finding, for a page that does not load."""
+
 
 class Word(Struct, array_like=True, gc=False):
     text: str

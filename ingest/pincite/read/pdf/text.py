@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
+
+from msgspec.structs import replace
 
 from pincite.geometry import Box, rounded
 from pincite.read.pdf.block import Sheet
@@ -12,8 +15,12 @@ from pincite.reading import WordBox
 
 _TOUCHING = 0.1
 """In font sizes: words nearer than this, on different baselines, are a letter and its index."""
+_SPACE = 0.3
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
+_OPENING = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₫])\(?|\(")
+_AMOUNT = re.compile(r"[(\-−$€£¥]*\.?\d|[($]$")
+_LEADER = re.compile(r"[.…](?: ?[.…]){3,}(?!\d)|…{2,}")
 _HYPHENS = "-‐"
 
 
@@ -21,8 +28,17 @@ class Vocabulary:
     """The words that a document prints within a line, which tell a compound from a word broken at the margin."""
 
     def __init__(self, sheets: list[Sheet]) -> None:
-        printed = {word.text for sheet in sheets for b in sheet.blocks for line in b.lines for word in line.words[1:]}
-        self._words = {text.strip(_PUNCTUATION).lower() for text in printed}
+        lines = (line.words for sheet in sheets for block in sheet.blocks for line in block.lines)
+        printed = {(word.text, word.bold) for line in lines for word in line[1:]}
+        self._words = {text.strip(_PUNCTUATION).lower() for text, _ in printed}
+        self._plain_words = {text.strip(_PUNCTUATION).lower() for text, bold in printed if not bold}
+
+    def is_split_title_word(self, before: str, after: str) -> bool:
+        """A link's anchor can leave a space in a bold title. The running text has the whole word, but not both parts."""
+        head, tail = before.lower(), after.rstrip(_PUNCTUATION).lower()
+        same_case = after.islower() or (before + after).isupper()
+        whole = head + tail in self._plain_words and (head + tail).isalpha()
+        return whole and same_case and len(head) > len(tail) > 0 and not {head, tail} <= self._plain_words
 
     def is_one_word(self, before: str, after: str) -> bool:
         """Whether the hyphen that ends `before` is only there to break a word."""
@@ -54,13 +70,26 @@ class Text:
         for line in lines:
             previous = None
             for word in line:
-                space = _space_between(previous, word) if previous else self._break_line(word)
+                space = self._space(previous, word) if previous else self._break_line(word)
                 start = self.length + len(space)
                 self.length = start + len(word.text)
                 pieces += space, word.text
                 boxes.append(WordBox(start, self.length, sheet.page_no, self._line_no, viewer_box(word.box, sheet)))
                 previous = word
             self._last, self._line_no = previous, self._line_no + 1
+
+    def _space(self, before: Word, after: Word) -> str:
+        gap = (after.left - before.right) / after.size
+        if (
+            after.bold
+            and before.bold
+            and 0 < gap < _SPACE
+            and self._vocabulary.is_split_title_word(before.text, after.text)
+        ):
+            return ""
+        if gap > _TOUCHING or after.right < before.left or after.angle:
+            return " "
+        return _between_touching(before, after)
 
     def _break_line(self, first: Word) -> str:
         """What stands between the lines. A hyphen that only breaks a word is taken back."""
@@ -78,14 +107,35 @@ class Text:
         return "" if _UNSPACED.match(end[-1]) and _UNSPACED.match(first.text) else " "
 
 
+class CellText(Text):
+    """A currency sign or bracket that is set apart joins its number, and dot leaders are dropped."""
+
+    def add_lines(self, lines: Iterable[list[Word]], sheet: Sheet) -> None:
+        super().add_lines(filter(None, map(_without_leaders, lines)), sheet)
+
+    def _space(self, before: Word, after: Word) -> str:
+        opens = _OPENING.fullmatch(before.text) and _AMOUNT.match(after.text)
+        return "" if opens or after.text[0] == ")" else super()._space(before, after)
+
+
+def _without_leaders(line: list[Word]) -> list[Word]:
+    if not any(word.text[-1] in ".…" for word in line):
+        return line
+    printed = " ".join(word.text for word in line)
+    blanked = _LEADER.sub(lambda leader: " " * len(leader[0]), printed)
+    starts = accumulate((len(word.text) + 1 for word in line), initial=0)
+    kept = ((word, blanked[at : at + len(word.text)].split()) for word, at in zip(line, starts, strict=False))
+    return [replace(word, text=" ".join(parts)) for word, parts in kept if parts]
+
+
 def viewer_box(box: Box, sheet: Sheet) -> Box:
     if sheet.skew:
         box = transformed(box, turning(sheet.width, sheet.height, 0, -sheet.skew))
     return rounded(frame_to_viewer(box, sheet.turn, sheet.width, sheet.height))
 
 
-def _space_between(before: Word, after: Word) -> str:
-    if after.left - before.right > _TOUCHING * after.size or after.right < before.left or after.angle:
+def _between_touching(before: Word, after: Word) -> str:
+    if before.text[-1].isdigit() and after.text[0].isdigit():
         return " "
     if before.size == after.size:
         return "" if after.text[0] in ".,;:)" or _UNSPACED.match(after.text) else " "

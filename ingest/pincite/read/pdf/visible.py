@@ -1,36 +1,130 @@
-"""Words that a reader cannot see are counted and left out, on the evidence of their ink, place and background."""
+"""Words that a reader cannot see are counted and left out.
+
+Ink, clips, layers and later paint only raise a doubt. A doubted word goes when the page looks the same without it.
+"""
 
 from collections import Counter
+from itertools import repeat
 
 import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
-from pincite.geometry import area
+from pincite.geometry import area, intersection
+from pincite.read.pdf import native
+from pincite.read.pdf.frame import Matrix
+from pincite.read.pdf.glyphs import Glyphs
+from pincite.read.pdf.graphics import Artwork
 from pincite.read.pdf.page import Page, Word
+from pincite.read.pdf.styles import NO_INK
+from pincite.read.pdf.words import PrintedWords
 
 _SCAN_COVER = 0.5
+_WHITE = 0xFFFFFF
+_PAINTS_AT_ONCE = 256
+_RENDER_SCALE, _LONGEST_RENDER = 1.5, 3000
+_UNSEEN_CHANGE = 3
+_PRINT_CONTRAST = 96
+"""Both of 255 levels."""
 
 
-def keep_visible(page: Page, inked: list[tuple[Word, str]]) -> None:
-    """Sets the page's words. Inkless text over an image is a scan's OCR layer, and stays."""
-    left_out: Counter[str] = Counter()
-    coloured = [fill.box for fill in page.fills if fill.colour != "ffffff"]
-    backgrounds = {
-        "none": np.array(page.images + page.drawings).reshape(-1, 4),
-        "white": np.array(page.images + page.drawings + coloured).reshape(-1, 4),
-    }
-    scanned = sum(map(area, page.images)) > _SCAN_COVER * page.width * page.height
+def doubted_words(
+    page: Page, printed: PrintedWords, artwork: Artwork, layered: set[int], to_frame: Matrix
+) -> np.ndarray:
+    objects, ink = printed.styles.objects.tolist(), printed.styles.ink
+    x, y = (printed.boxes[:2] + printed.boxes[2:]) / 2
+    left, top, right, bottom = _clip_boxes(objects, artwork, to_frame).T
+    doubted: np.ndarray = (x < left) | (x > right) | (y < top) | (y > bottom) | np.isin(objects, list(layered))
+    on_colour = np.zeros(len(objects), bool)
+    turn = np.fromiter(map(artwork.order.get, objects, repeat(np.inf)), float)
+    paints = np.array(artwork.paints).reshape(-1, 6)
+    if _is_scan(page):
+        # Some scanners put their OCR layer under the image.
+        paints[paints[:, 5] < 0, 4] = -1
+    for start in range(0, len(paints), _PAINTS_AT_ONCE):
+        left, top, right, bottom, painted, colour = paints[start : start + _PAINTS_AT_ONCE].T[:, :, None]
+        within = (left < x) & (x < right) & (top < y) & (y < bottom)
+        doubted |= (within & ((painted > turn) | (colour == ink) & (ink >= 0) & (ink != _WHITE))).any(0)
+        on_colour |= (within & (colour != _WHITE)).any(0)
+    doubted |= (ink & 0xFCFCFC == 0xFCFCFC) & (ink >= 0) & ~on_colour
+    # Inkless text over an image or over outlines spells what they show.
+    backgrounds, inkless = np.array(page.images + page.drawings).reshape(-1, 4), np.flatnonzero(ink == NO_INK)
+    doubted[inkless] = not _is_scan(page) and [not _lies_on(printed.words[n], backgrounds) for n in inkless.tolist()]
+    return doubted & ~_off_page(page, printed)
+
+
+def unseen_words(
+    source: pdfium.PdfPage, page: Page, glyphs: Glyphs, printed: PrintedWords, artwork: Artwork, doubted: np.ndarray
+) -> np.ndarray:
+    """Which of the doubted words change no pixel."""
+    unseen = np.zeros_like(doubted)
+    if not doubted.any():
+        return unseen
+    objects = _objects_behind(glyphs, printed.glyph_spans[:, doubted].T.tolist(), artwork)
+    scale = min(_RENDER_SCALE, _LONGEST_RENDER / max(page.width, page.height))
+    renders = []
+    for active in (False, True):
+        for item in objects:
+            native.set_active(item, active)
+        bitmap = source.render(scale, page.turn, draw_annots=False, may_draw_forms=False)
+        renders.append(bitmap.to_numpy().copy())
+    for n in np.flatnonzero(doubted).tolist():
+        left, top, right, bottom = np.maximum(printed.boxes[:, n] * scale, 0).astype(int).tolist()
+        without, shown = (render[top : bottom + 1, left : right + 1].astype(np.int16) for render in renders)
+        unseen[n] = abs(shown - without).max(initial=0) <= _UNSEEN_CHANGE
+        if unseen[n] and shown.size:
+            # Flattened transparency prints the text again within the image that covers it.
+            unseen[n] = np.ptp(shown[..., 1]) < _PRINT_CONTRAST or not _is_under_image(printed, n, artwork)
+    return unseen
+
+
+def keep_visible(page: Page, printed: PrintedWords, unseen: np.ndarray) -> None:
+    """Sets the page's words."""
+    off_page = _off_page(page, printed)
+    left_out = Counter(off_page=int(off_page.sum()), invisible=int((unseen & ~off_page).sum()))
     drawn: dict[str, Word] = {}
-    for word, ink in inked:
-        if word.right < 0 or word.bottom < 0 or word.left > page.width or word.top > page.height:
-            left_out["off_page"] += 1
-        elif ink != "dark" and not scanned and not _lies_on(word, backgrounds[ink]):
-            left_out["invisible"] += 1
-        elif word.text in drawn and _overprints(word, drawn[word.text]):
+    for word, hidden in zip(printed.words, (unseen | off_page).tolist(), strict=True):
+        if hidden:
+            continue
+        if (other := drawn.get(word.text)) and abs(word.top - other.top) < 0.2 * word.size and _overprints(word, other):
             left_out["overprinted"] += 1
         else:
             drawn[word.text] = word
             page.words.append(word)
-    page.left_out = dict(left_out)
+    page.left_out = dict(+left_out)
+
+
+def _objects_behind(glyphs: Glyphs, spans: list[list[int]], artwork: Artwork) -> set[int]:
+    """Of text drawn twice, PDFium reports only the first print. The other may be the one that shows, so it is added."""
+    reported = set(map(native.char_object, repeat(glyphs.handle), glyphs.indexes.tolist()))
+    twins = {item for item in artwork.order.keys() - reported if native.object_type(item) == raw.FPDF_PAGEOBJ_TEXT}
+    return twins | {native.char_object(glyphs.handle, n) for first, last in spans for n in range(first, last + 1)}
+
+
+def _is_under_image(printed: PrintedWords, n: int, artwork: Artwork) -> bool:
+    turn = artwork.order.get(printed.styles.objects[n], np.inf)
+    later = [paint[:4] for paint in artwork.paints if paint[5] < 0 and paint[4] > turn]
+    return _lies_on(printed.words[n], np.array(later).reshape(-1, 4))
+
+
+def _clip_boxes(objects: list[int], artwork: Artwork, to_frame: Matrix) -> np.ndarray:
+    boxes = {}
+    for item in set(objects):
+        if form := artwork.forms.get(item):
+            boxes[item] = intersection(form[1], artwork.clips.box(item, form[0]))
+        else:
+            boxes[item] = artwork.clips.box(item, to_frame)
+    return np.array([boxes[item] for item in objects])
+
+
+def _is_scan(page: Page) -> bool:
+    return sum(map(area, page.images)) > _SCAN_COVER * page.width * page.height
+
+
+def _off_page(page: Page, printed: PrintedWords) -> np.ndarray:
+    left, top, right, bottom = printed.boxes
+    outside: np.ndarray = (right < 0) | (bottom < 0) | (left > page.width) | (top > page.height)
+    return outside
 
 
 def _lies_on(word: Word, boxes: np.ndarray) -> bool:
@@ -40,6 +134,4 @@ def _lies_on(word: Word, boxes: np.ndarray) -> bool:
 
 def _overprints(word: Word, other: Word) -> bool:
     """Bold and shadows are faked by drawing a word again, a hair's breadth away."""
-    return abs(word.top - other.top) < 0.2 * word.size and abs(word.left - other.left) < 0.3 * min(
-        word.size, word.right - word.left
-    )
+    return abs(word.left - other.left) < 0.3 * min(word.size, word.right - word.left)

@@ -1,175 +1,165 @@
-"""Glyphs become words where a space, a gap or a change of baseline parts them."""
+"""Glyphs become words where a space, a gap or a change of baseline parts them.
 
-import math
-import re
-from collections import Counter, deque
-from ctypes import c_float, c_uint, create_string_buffer
+Boxes alone cut the glyphs into pieces that are surely in one word. Only for each piece is PDFium asked for more.
+"""
+
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from pincite.read.pdf import native
-from pincite.read.pdf.frame import Matrix
+from pincite.read.pdf.frame import Matrix, transformed_boxes
+from pincite.read.pdf.glyphs import Glyphs
 from pincite.read.pdf.page import Word
+from pincite.read.pdf.styles import Styles, read_styles
 
 ASCENT = 0.8
 """The share of a word's box that is above its baseline."""
-_WORD_GAP = 0.2
-_BASELINE_SHIFT = 0.12
-_DIRECTION_SAMPLES = 100
+
+# In font sizes.
+_WORD_GAP = 0.22
+_GAP_BETWEEN_INK = 0.4
+_BASELINE_SHIFT = 0.13
+_WIDEST_TRACKING = 0.6
+_CAPITAL_HEIGHT = 0.7
+
+_FEWEST_TRACKED = 4
 _UPRIGHT_SHARE = 0.2
-_BLANKS = np.array([0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF])
-_BOLD = re.compile(
-    r"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|cmb\d|cmssbx|sf[bs]x|[-.]bd?(?:it?)?$|lin.*[ot][bz]i?$", re.I
-)
-_ITALIC = re.compile(r"ital|obli|cm(?:bx)?ti|cmsl|sf(?:ti|bi)|[-.](?:bd?)?it?$|boldit", re.I)
-_ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
-_LINE_END_HYPHENS = {2: "-", 0xFFFE: "-", 0xAD: "-"}
 
 
-class _Style(NamedTuple):
-    size: float
-    font: str
-    bold: bool
-    italic: bool
-    angle: int
-    ink: str
-    """"none", "white" or "dark"."""
+class PrintedWords(NamedTuple):
+    words: list[Word]
+    boxes: np.ndarray
+    styles: Styles
+    glyph_spans: np.ndarray
+    """Rows of the first and the last number that each word has in PDFium's text."""
 
 
-class Glyphs:
-    """The text of one page."""
+class Pieces:
+    """The text of one page, in the viewer's frame. There is at least one glyph."""
 
-    def __init__(self, text_page: pdfium.PdfTextPage) -> None:
-        self._text_page = text_page
-        self._handle = native.address(text_page.raw)
-        self._count = max(0, text_page.count_chars())
-        self._matrix, self._colour = native.Results(c_float, 6), native.Results(c_uint, 4)
-        self._fonts: dict[int, tuple[str, bool, bool]] = {}
+    def __init__(self, glyphs: Glyphs, to_viewer: Matrix) -> None:
+        self._glyphs, self._starts = glyphs, _piece_starts(glyphs)
+        self._lengths = np.diff(self._starts, append=len(glyphs.codes))
+        self._boxes, self._indexes = _united(glyphs.boxes, self._starts), glyphs.indexes[self._starts]
+        self._styles = read_styles(glyphs.handle, self._indexes, to_viewer)
+        origins = np.zeros((len(self._starts), 2))
+        native.filled(native.char_origin, repeat(glyphs.handle), self._indexes.tolist(), out=origins, apart=True)
+        self._origins = transformed_boxes(np.tile(origins.T, (2, 1)), to_viewer)
+        self._size_unnamed_fonts()
+        self._turn_vertical_writing()
+        self._on_line, self._gaps = self._steps()
 
-    def upright_turn(self, rotation: int) -> int:
-        """The clockwise turn of the viewer's page after which the main text reads left to right."""
-        votes: Counter[int] = Counter()
-        for index in range(0, self._count, self._count // _DIRECTION_SAMPLES + 1):
-            if native.char_code(self._handle, index) > 32:
-                native.char_matrix(self._handle, index, self._matrix.start)
-                a, b = self._matrix.values[:2]
-                backwards = 180 if native.char_font_size(self._handle, index) < 0 else 0
-                votes[(round(math.degrees(math.atan2(b, a)) / 90) * 90 + backwards - rotation) % 360] += 1
-        return 0 if votes[0] >= _UPRIGHT_SHARE * votes.total() else votes.most_common(1)[0][0]
+    def upright_turn(self) -> int:
+        """The clockwise turn after which the main text reads left to right. Lone words, a chart's labels, count little."""
+        in_line = np.append(self._on_line, False) | np.append(False, self._on_line)
+        spaced = np.append(False, self._on_line & (self._gaps > _WORD_GAP))
+        votes = np.bincount((45 - self._styles.angle) % 360 // 90, spaced + 0.01 * in_line + 0.001 * self._lengths, 4)
+        return 0 if votes[0] >= _UPRIGHT_SHARE * votes.sum() else 90 * int(votes.argmax())
 
-    def words(self, to_frame: Matrix) -> list[tuple[Word, str]]:
-        """Each word in the order of drawing, with its ink."""
-        codes = self._codes()
-        printed = np.flatnonzero(~np.isin(codes, _BLANKS))
-        if not len(printed):
-            return []
-        text = codes.tobytes().decode("utf-32-le", "surrogatepass").translate(_LINE_END_HYPHENS)
-        geometry = self._geometry(printed.tolist(), to_frame)
-        starts = _word_starts(printed, geometry)
-        left, top, right, bottom, _, baseline = geometry
-        pieces = zip(
-            printed[starts].tolist(),
-            (np.maximum.reduceat(printed, starts) + 1).tolist(),
-            *(np.minimum.reduceat(edge, starts).tolist() for edge in (left, top)),
-            *(np.maximum.reduceat(edge, starts).tolist() for edge in (right, bottom)),
-            baseline[starts].tolist(),
-            strict=True,
+    def words(self, turn: int, to_frame: Matrix) -> PrintedWords:
+        """In PDFium's order."""
+        firsts = np.flatnonzero(np.append(True, self._parted()))
+        word_of = np.repeat(np.arange(len(firsts)), np.diff(firsts, append=len(self._starts)))
+        main = np.lexsort((-self._lengths, -self._styles.size, word_of))[firsts]
+        styles, starts = self._styles.taken(main), self._starts[firsts]
+        boxes = transformed_boxes(_united(self._boxes, firsts), to_frame)
+        x, y = transformed_boxes(self._origins[:, main], to_frame)[:2]
+        angle, size = (styles.angle + turn) % 360, styles.size
+        for degrees, edge, baseline, before in ((0, 1, y, ASCENT), (90, 0, x, 1 - ASCENT), (270, 0, x, ASCENT)):
+            boxes[edge] = np.where(angle == degrees, baseline - before * size, boxes[edge])
+            boxes[edge + 2] = np.where(angle == degrees, boxes[edge] + size, boxes[edge + 2])
+        texts = np.insert(self._glyphs.codes, starts[1:], 32).tobytes().decode("utf-32-le", "surrogatepass").split(" ")
+        columns = (*boxes, size, styles.font, styles.bold, styles.italic, angle)
+        words = list(map(Word, texts, *(column.tolist() for column in columns)))
+        spans = np.array([edge.reduceat(self._glyphs.indexes, starts) for edge in (np.minimum, np.maximum)])
+        return PrintedWords(words, boxes, styles, spans)
+
+    def _size_unnamed_fonts(self) -> None:
+        """A Type 3 font may draw at a scale of its own, so that only its glyphs tell its size."""
+        size, angle = self._styles.size, self._styles.angle
+        unnamed = self._styles.font == ""
+        heights = np.where(angle % 180 == 90, self._boxes[2] - self._boxes[0], self._origins[1] - self._boxes[1])
+        for nominal, which in [(n, unnamed & (size == n)) for n in set(size[unnamed].tolist())]:
+            drawn = np.percentile(abs(heights[which]), 90) / _CAPITAL_HEIGHT
+            if drawn > 2.5 * nominal or 4 < drawn < 0.3 * nominal:
+                size[which] = round(drawn, 1)
+
+    def _turn_vertical_writing(self) -> None:
+        """Upright CJK glyphs that follow one another down the page read like a line turned by 90 degrees."""
+        single = _is_cjk(self._glyphs.codes[self._starts]) & (self._styles.angle == 0)
+        if not single.any():
+            return
+        size, (left, top, right, _) = self._styles.size, self._boxes
+        drop = np.diff(top) / size[1:]
+        under = single[1:] & single[:-1] & (abs(np.diff(left)) < 0.6 * size[1:]) & (drop > 0.4) & (drop < 1.6)
+        for start, end in _stretches(under & (right - left < 1.5 * size)[1:], _FEWEST_TRACKED - 1):
+            column = slice(start, end + 1)
+            self._styles.angle[column] = 90
+            self._origins[::2, column] = np.median(left[column]) + (1 - ASCENT) * size[column]
+
+    def _steps(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each piece is on the baseline of the one before it, and its gap from it in font sizes."""
+        size, angle = self._styles.size, self._styles.angle
+        large, small = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
+        (dx, dy), direction = np.diff(self._origins[:2]), np.radians(angle[1:])
+        shift = abs(dy * np.cos(direction) - dx * np.sin(direction)) / large
+        apart = np.maximum(self._boxes[:2, 1:] - self._boxes[2:, :-1], self._boxes[:2, :-1] - self._boxes[2:, 1:])
+        gaps = np.where(angle[1:] % 180 == 0, apart[0], np.where(angle[1:] % 90 == 0, apart[1], apart.max(0))) / large
+        # The angle is rounded, so along a slanted line the baseline seems to drift.
+        allowed = np.where(angle[1:] % 90, 0.5, np.where(small < 0.85 * large, _BASELINE_SHIFT / 2, _BASELINE_SHIFT))
+        return (shift <= allowed) & (angle[1:] == angle[:-1]), gaps
+
+    def _parted(self) -> np.ndarray:
+        """Whether each piece but the first starts a word."""
+        gaps, blank = self._gaps, self._glyphs.after_blank[self._starts[1:]] & self._on_line
+        typed = blank.copy()
+        before = (self._indexes[1:][blank] - 1).tolist()
+        typed[blank] = np.fromiter(map(native.char_is_generated, repeat(self._glyphs.handle), before), int) != 1
+        guessed = blank & ~typed
+        widest = np.where(self._styles.font[1:] == "", _GAP_BETWEEN_INK, _WORD_GAP)
+        cjk = _is_cjk(self._glyphs.codes[self._starts[1:]]) & _is_cjk(self._glyphs.codes[self._starts[1:] - 1])
+        spaced = np.where(cjk, gaps > _GAP_BETWEEN_INK, guessed | (gaps > widest))
+        return ~self._on_line | typed | (spaced & ~self._tracked(typed, spaced))
+
+    def _tracked(self, typed: np.ndarray, spaced: np.ndarray) -> np.ndarray:
+        """The gaps within letter-spaced words: many in a row, between single letters, and about equal."""
+        tracked, lone = np.zeros_like(typed), (self._lengths == 1) & ~self._styles.italic
+        between_letters = (
+            lone[1:] & lone[:-1] & self._on_line & (self._gaps > 0.05) & (self._gaps < 3 * _WIDEST_TRACKING)
         )
-        words: list[tuple[Word, str]] = []
-        styles: dict[int, _Style] = {}
-        previous_end = -1
-        for start, end, x0, y0, x1, y1, y in pieces:
-            drawn_by = native.char_object(self._handle, start)
-            if drawn_by not in styles:
-                styles[drawn_by] = self._style(drawn_by, start, to_frame)
-            size, font, bold, italic, angle, ink = styles[drawn_by]
-            if not angle:
-                # A Type 3 font draws at a scale of its own, so that only its glyphs tell its size.
-                size = size if y1 - y0 < 4 * size else round(y1 - y0, 1)
-                y0, y1 = y - ASCENT * size, y + (1 - ASCENT) * size
-            word = Word(text[start:end], x0, y0, x1, y1, size, font, bold, italic, angle)
-            if angle and start == previous_end and words[-1][0].angle == angle:
-                extend(words[-1][0], word)
-            else:
-                words.append((word, ink))
-            previous_end = end
-        return words
-
-    def _codes(self) -> np.ndarray:
-        """One code for each glyph. The whole text at once is quicker, but omits control codes where there are any."""
-        units = np.zeros(2 * self._count + 1, np.uint16)
-        pointer = np.ctypeslib.as_ctypes(units)
-        if raw.FPDFText_GetText(self._text_page, 0, self._count, pointer) - 1 == self._count:
-            return units[: self._count].astype(np.uint32)
-        codes = np.fromiter(map(native.char_code, repeat(self._handle), range(self._count)), np.uint32)
-        return np.where(codes > 0x10FFFF, 0xFFFD, codes).astype(np.uint32)
-
-    def _geometry(self, indexes: list[int], to_frame: Matrix) -> np.ndarray:
-        """Rows of left, top, right, bottom, origin x and origin y."""
-        boxes, origins = np.zeros((len(indexes), 4), np.float32), np.zeros((len(indexes), 2))
-        handles = repeat(self._handle)
-        deque(map(native.char_box, handles, indexes, _rows(boxes)), 0)
-        deque(map(native.char_origin, handles, indexes, _rows(origins), _rows(origins, offset=8)), 0)
-        a, b, c, d, e, f = to_frame
-        points = np.nan_to_num(np.hstack([boxes, origins]).T, posinf=0, neginf=0)
-        xs, ys = a * points[::2] + c * points[1::2] + e, b * points[::2] + d * points[1::2] + f
-        return np.array([xs[:2].min(0), ys[:2].min(0), xs[:2].max(0), ys[:2].max(0), xs[2], ys[2]])
-
-    def _style(self, drawn_by: int, index: int, to_frame: Matrix) -> _Style:
-        native.char_matrix(self._handle, index, self._matrix.start)
-        a, b, c, d = self._matrix.values[:4]
-        nominal = native.char_font_size(self._handle, index)
-        size = abs(nominal * (a * d - b * c)) / (math.hypot(a, b) or 1)
-        along = (a * to_frame[0] + b * to_frame[2]) * nominal, (a * to_frame[1] + b * to_frame[3]) * nominal
-        angle = round(math.degrees(math.atan2(along[1], along[0])) / 15) * 15 % 360
-        font = native.text_font(drawn_by)
-        if font not in self._fonts:
-            self._fonts[font] = _describe_font(font)
-        name, bold, italic = self._fonts[font]
-        mode = native.text_render_mode(drawn_by)
-        outlined = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return _Style(round(size, 2) or 0.01, name, bold or outlined, italic, angle, self._ink(drawn_by, mode))
-
-    def _ink(self, drawn_by: int, mode: int) -> str:
-        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            return "none"
-        if mode != raw.FPDF_TEXTRENDERMODE_FILL or not native.fill_colour(drawn_by, *self._colour.slots):
-            return "dark"
-        red, green, blue, alpha = self._colour.values[:]
-        return "none" if not alpha else "white" if red == green == blue == 255 else "dark"
+        for start, end in _stretches(between_letters, _FEWEST_TRACKED - 1):
+            gaps, inner = self._gaps[start:end], ~typed[start:end]
+            letters = sum(chr(code).isalpha() for code in self._glyphs.codes[self._starts[start : end + 1]].tolist())
+            if inner.any() and spaced[start:end].any() and letters >= max(_FEWEST_TRACKED, 0.6 * len(gaps)):
+                usual = np.median(gaps[inner])
+                tracked[start:end] = (usual < _WIDEST_TRACKING) & (gaps < usual + 0.13)
+        return tracked
 
 
-def extend(word: Word, more: Word) -> None:
-    word.text += more.text
-    word.left, word.top = min(word.left, more.left), min(word.top, more.top)
-    word.right, word.bottom = max(word.right, more.right), max(word.bottom, more.bottom)
+def _piece_starts(glyphs: Glyphs) -> np.ndarray:
+    left, top, right, bottom = glyphs.boxes
+    gap, width = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:]), right - left
+    moved = np.maximum(abs(np.diff(top)), abs(np.diff(bottom))) > 0.05 * np.maximum(width[1:], width[:-1])
+    apart = gap > 0.15 * np.maximum(width[1:], width[:-1])
+    return np.flatnonzero(np.append(True, glyphs.after_blank[1:] | moved | apart))
 
 
-def _rows(array: np.ndarray, offset: int = 0) -> range:
-    start = array.ctypes.data + offset
-    return range(start, start + array.nbytes, array.strides[0])
+def _united(boxes: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    return np.vstack([np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)])
 
 
-def _word_starts(indexes: np.ndarray, geometry: np.ndarray) -> np.ndarray:
-    left, top, right, bottom, _, baseline = geometry
-    height = np.maximum((bottom - top)[1:], (bottom - top)[:-1])
-    gap = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
-    parted = (np.diff(indexes) > 1) | (gap > _WORD_GAP * height) | (abs(np.diff(baseline)) > _BASELINE_SHIFT * height)
-    return np.flatnonzero(np.concatenate([[True], parted]))
-
-
-def _describe_font(font: int) -> tuple[str, bool, bool]:
-    buffer = create_string_buffer(256)
-    native.font_name(font, buffer, len(buffer))
-    name = buffer.value.decode(errors="replace").rpartition("+")[2]
-    flags = max(0, native.font_flags(font))
-    # The weight is often guessed from a stem width, so it counts only where the name says nothing of the face.
-    heavy = native.font_weight(font) >= 690 and not re.search(
-        r"regu|roman|book|light|medium|MT$|^CM|^MS[AB]M", name, re.I
+def _is_cjk(codes: np.ndarray) -> np.ndarray:
+    return (
+        (codes >= 0x2E80) & (codes <= 0x9FFF)
+        | (codes >= 0xF900) & (codes <= 0xFAFF)
+        | (codes >> 8 == 0xFF) & (codes < 0xFFF0)
     )
-    bold = bool(_BOLD.search(name) or flags & _BOLD_FLAG or heavy)
-    return name, bold, bool(_ITALIC.search(name) or flags & _ITALIC_FLAG)
+
+
+def _stretches(flags: np.ndarray, shortest: int) -> list[list[int]]:
+    """The start and end of each long enough run of true flags."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    found: list[list[int]] = edges[edges[:, 1] - edges[:, 0] >= shortest].tolist()
+    return found
