@@ -19,11 +19,12 @@ from docling_core.types.doc import (
 )
 
 from pincite.read.pdf.block import Block, Sheet, is_furniture
+from pincite.read.pdf.latex import lines_to_latex
 from pincite.read.pdf.lines import in_reading_order
 from pincite.read.pdf.marks import ENUMERATOR, list_marker
-from pincite.read.pdf.page import Table
-from pincite.read.pdf.text import Text, Vocabulary, viewer_box
-from pincite.reading import Layout, PageFacts, Reading, WordBox, cell_key
+from pincite.read.pdf.page import UNREADABLE, Table
+from pincite.read.pdf.text import CellText, Text, Vocabulary, viewer_box
+from pincite.reading import Finding, Layout, PageFacts, Reading, WordBox, cell_key
 
 
 def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
@@ -45,6 +46,8 @@ class _Builder:
             width, height = (sheet.height, sheet.width) if sheet.turn % 180 else (sheet.width, sheet.height)
             self.document.add_page(sheet.page_no, Size(width=width, height=height))
             self.layout.pages[sheet.page_no] = PageFacts(sheet.label, sheet.left_out)
+            if UNREADABLE in sheet.left_out:
+                self.layout.findings.append(Finding(UNREADABLE, "the page is damaged", sheet.page_no))
 
     def add(self, block: Block) -> DocItem:
         if block.label == "list_item":
@@ -68,6 +71,9 @@ class _Builder:
             layer = ContentLayer.FURNITURE if is_furniture(block) else ContentLayer.BODY
             label = DocItemLabel.TEXT if block.label == "contents" else DocItemLabel(block.label)
             item = self.document.add_text(label, text, parent=parent, content_layer=layer)
+        if block.label == "formula":
+            lines = [line for part in (block, *block.continuations) for line in part.lines]
+            item.text, words = lines_to_latex(lines, words)
         item.prov, self.layout.words[item.self_ref] = provenance, words
         return item
 
@@ -95,7 +101,7 @@ class _Builder:
         data = TableData(num_rows=table.rows, num_cols=table.columns)
         item = self.document.add_table(data, prov=self._provenance(block, 0, 0))
         for cell in table.cells:
-            text = Text(self._vocabulary)
+            text = CellText(self._vocabulary)
             text.add_lines(map(in_reading_order, cell.lines), sheet)
             if text.words:
                 self.layout.words[cell_key(item.self_ref, cell.row, cell.column)] = text.words

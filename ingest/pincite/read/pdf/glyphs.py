@@ -11,9 +11,8 @@ import pypdfium2.raw as raw
 from pincite.read.pdf import native
 from pincite.read.pdf.frame import Matrix, transformed_boxes
 
-_ACCENTS = dict(
-    zip(map(ord, "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"), [0x300, 0x301, 0x302, 0x302, 0x303, 0x303, 0x304, 0x306, 0x307, 0x308, 0x30A, 0x30B, 0x30C, 0x327, 0x328], strict=True)
-) | {code: code for code in range(0x300, 0x370)}  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+_ACCENTS = str.maketrans("`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛", _COMBINING) | {code: code for code in range(0x300, 0x370)}
 _IS_ACCENT, _IS_BLANK = np.zeros((2, 0x10000), bool)
 _IS_ACCENT[list(_ACCENTS)] = True
 _IS_BLANK[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF]] = True

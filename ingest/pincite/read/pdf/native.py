@@ -63,7 +63,7 @@ element_content_id = _bound(raw.FPDF_StructElement_GetChildMarkedContentID, c_in
 
 
 def filled(function: Callable[..., Any], *arguments: Iterable[int], out: np.ndarray, apart: bool = False) -> np.ndarray:
-    """Calls a function once for each row of `out`, which it writes: at one address, or `apart` at one for each number."""
+    """Calls a function once for each row of `out`, with the row's address, or `apart` with that of each number."""
     starts = range(out.ctypes.data, out.ctypes.data + out.strides[0], out.itemsize)[: None if apart else 1]
     deque(map(function, *arguments, *(range(start, start + out.nbytes, out.strides[0]) for start in starts)), 0)
     return np.nan_to_num(out, copy=False, posinf=0, neginf=0)

@@ -18,7 +18,7 @@ _SYMBOL = str.maketrans(
 _IN_WINGDINGS = _WINGDINGS | {_PRIVATE + code: shown for code, shown in _WINGDINGS.items()}
 _IN_SYMBOL = {_PRIVATE + code: shown for code, shown in _SYMBOL.items()}
 _IN_OTHER_FONTS = str.maketrans("\uf0b7\uf0a7\uf0d8\uf076\uf0fc\uf06e\uf06c\uf0a8\uf0fe\uf02d", "•▪➢❖✓■●☐☑−")
-_BOXES = str.maketrans({"☐": f"{UNTICKED} ", "☑": f"{TICKED} ", "☒": f"{TICKED} "})
+_BOXES = str.maketrans({"☐": f" {UNTICKED} ", "☑": f" {TICKED} ", "☒": f" {TICKED} "})
 _WINGDINGS_FONT = re.compile(r"wingdings(?![ -]?[23])", re.I)
 
 
@@ -39,4 +39,4 @@ def spelled(text: str) -> str:
     text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
     text = _CONTROLS.sub("", text).translate(_IN_OTHER_FONTS).translate(_BOXES)
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", text).strip()
+    return " ".join(unicodedata.normalize("NFC", text).split())

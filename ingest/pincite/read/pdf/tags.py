@@ -15,7 +15,7 @@ _LONGEST_NAME = 128
 
 
 def mark_names(objects: list[int]) -> dict[int, set[str]]:
-    """The names of the marked-content sequences around each object that has any, such as Artifact, or OC for a layer."""
+    """The names of the marks around each object that has any, such as Artifact, or OC for a layer."""
     names: dict[int, str] = {}
     around = {}
     for item, count in zip(objects, map(native.mark_count, objects), strict=True):

@@ -34,7 +34,7 @@ class Vocabulary:
         self._plain_words = {text.strip(_PUNCTUATION).lower() for text, bold in printed if not bold}
 
     def is_split_title_word(self, before: str, after: str) -> bool:
-        """A link's anchor can leave a space in a bold title. The running text has the whole word, but not both parts."""
+        """A link's anchor can leave a space in a bold title. Plain text has the whole word, but not both parts."""
         head, tail = before.lower(), after.rstrip(_PUNCTUATION).lower()
         same_case = after.islower() or (before + after).isupper()
         whole = head + tail in self._plain_words and (head + tail).isalpha()

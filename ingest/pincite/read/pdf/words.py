@@ -52,7 +52,7 @@ class Pieces:
         self._on_line, self._gaps = self._steps()
 
     def upright_turn(self) -> int:
-        """The clockwise turn after which the main text reads left to right. Lone words, a chart's labels, count little."""
+        """The clockwise turn after which the main text reads left to right. A chart's lone labels count little."""
         in_line = np.append(self._on_line, False) | np.append(False, self._on_line)
         spaced = np.append(False, self._on_line & (self._gaps > _WORD_GAP))
         votes = np.bincount((45 - self._styles.angle) % 360 // 90, spaced + 0.01 * in_line + 0.001 * self._lengths, 4)
