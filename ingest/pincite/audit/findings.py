@@ -5,8 +5,8 @@ from itertools import groupby
 
 from pincite.reading import Finding
 
-UNREADABLE_PAGE = "unreadable_page"
-"""Given by a reader that knows why it could not read a page."""
+UNREAD = ("unreadable_page", "ocr_language_missing", "ocr_skipped", "engine_error", "output_cut_short")
+"""Given by a reader that knows why it did not read all of a page."""
 PAGE_WITHOUT_TEXT = "page_without_text"
 WORDS_NOT_READ = "words_not_read"
 WORDS_NOT_CHUNKED = "words_not_chunked"
@@ -29,7 +29,7 @@ CHECKED = frozenset(
 )
 """What the audit of a reading looks for."""
 
-_LOSSES = (UNREADABLE_PAGE, PAGE_WITHOUT_TEXT, WORDS_NOT_READ, WORDS_NOT_CHUNKED, EMPTY_TABLE)
+_LOSSES = (*UNREAD, PAGE_WITHOUT_TEXT, WORDS_NOT_READ, WORDS_NOT_CHUNKED, EMPTY_TABLE)
 _MOST_RANGES = 8
 
 

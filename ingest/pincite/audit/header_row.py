@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from docling_core.types.doc import TableCell, TableItem
+from docling_core.types.doc import DocItemLabel, TableCell, TableItem
 
 _AMOUNT = re.compile(r"[\W_]*\d[\d\W]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -28,15 +28,16 @@ def numeric_columns(cells: list[TableCell]) -> dict[int, list[str]]:
 def with_header_row(table: TableItem) -> TableItem | None:
     """A copy with the top row flagged, where none was and the cells prove it."""
     cells = table.data.table_cells
-    if not table.prov or any(cell.column_header for cell in cells):
+    if not table.prov or table.label == DocItemLabel.DOCUMENT_INDEX or any(cell.column_header for cell in cells):
         return None
     top = [cell for cell in cells if cell.start_row_offset_idx == 0 and cell.text.strip()]
     over = {cell.start_col_offset_idx: cell.text.strip() for cell in top if cell.bbox and cell.row_span == 1}
     amounts = {column: texts for column, texts in numeric_columns(cells).items() if column > 0}
-    if not amounts or not all(_names(over.get(column, ""), texts) for column, texts in amounts.items()):
+    # Over a single column, a word may be a value like the others, such as the page number "vii".
+    if len(amounts) < 2 or not all(_names(over.get(column, ""), texts) for column, texts in amounts.items()):
         return None
     # "n/a" or "none" across a row of values names no column.
-    if len({over[column] for column in amounts}) < len(amounts) or len(top) < 2:
+    if len({over[column] for column in amounts}) < len(amounts):
         return None
     flagged = [c.model_copy(update={"column_header": True}) if c.start_row_offset_idx == 0 else c for c in cells]
     return table.model_copy(update={"data": table.data.model_copy(update={"table_cells": flagged})})

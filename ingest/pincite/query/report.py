@@ -60,6 +60,5 @@ def _words(document: RetainedDocument, layout: Layout, records: Sequence[Record]
     in_items = sum(map(word_count, document.items.values()))
     in_chunks = in_items - in_no_chunk.total()
     furniture = in_no_chunk.pop(FURNITURE, 0)
-    return WordCounts(
-        in_items + in_no_item.total(), in_chunks, furniture, dict((in_no_item + in_no_chunk).most_common())
-    )
+    left_out = dict((in_no_item + in_no_chunk).most_common())
+    return WordCounts(in_items + in_no_item.total(), in_chunks, furniture, left_out)
