@@ -74,6 +74,12 @@ class Block(Struct, eq=False):
     def word_count(self) -> int:
         return sum(len(line.words) for line in self.lines)
 
+    @property
+    def tag(self) -> str:
+        """The structure tag that it opens and closes with, if any."""
+        first, last = self.lines[0].words[0].tag, self.lines[-1].words[-1].tag
+        return first if first == last else ""
+
     def prepend(self, first: "Block") -> None:
         self.lines, self.box = first.lines + self.lines, union([first.box, self.box])
 

@@ -1,7 +1,6 @@
 """Captions, units lines and notes go to the table or picture they stand beside, by their opening words and distance."""
 
 import re
-from itertools import pairwise
 
 from pincite.read.pdf.block import Block, Label, Sheet, overlap_across, overlap_down
 from pincite.read.pdf.body import BodyType
@@ -46,14 +45,20 @@ def link_table_lines(sheet: Sheet, body: BodyType) -> None:
 
 def _join_bare_labels(sheet: Sheet) -> None:
     """A label such as "Figure 4" takes the short text that stands beside it or directly under it."""
-    for label, text in list(pairwise(sheet.blocks)):
-        if label.label == text.label == "text" and label.word_count <= 3 and CAPTION.fullmatch(label.text):
-            across, down = overlap_across(label.box, text.box), overlap_down(label.box, text.box)
-            adjoins = across > -3 * label.size if down > 0 else across > 0 and down > -label.size
-            is_exhibit = label.text.lower().startswith("exhibit")
-            if adjoins and len(text.lines) <= 4 and not (is_exhibit or CAPTION.match(text.text)):
-                text.prepend(label)
-                sheet.blocks.remove(label)
+    texts = [block for block in sheet.blocks if block.label == "text" and len(block.lines) <= 4]
+    labels = [block for block in texts if block.word_count <= 3 and CAPTION.fullmatch(block.text)]
+    for label in labels:
+        text = next((text for text in texts if text is not label and _completes(label, text)), None)
+        if text and not label.text.lower().startswith("exhibit"):
+            text.prepend(label)
+            sheet.blocks.remove(label)
+
+
+def _completes(label: Block, text: Block) -> bool:
+    across, down = overlap_across(label.box, text.box), overlap_down(label.box, text.box)
+    is_beside = down > 0 and 0 < text.box[0] - label.box[2] < _NOTE_REACH * label.size
+    is_under = across > 0 and -2 < text.box[1] - label.box[3] < label.size
+    return (is_beside or is_under) and not CAPTION.match(text.text)
 
 
 def _link(block: Block, target: Block, label: Label) -> None:

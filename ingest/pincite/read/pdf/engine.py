@@ -11,7 +11,7 @@ from pincite.read.pdf.captions import link_captions, link_table_lines
 from pincite.read.pdf.displays import mark_displays
 from pincite.read.pdf.extract import open_pdf
 from pincite.read.pdf.flow import join_paragraphs
-from pincite.read.pdf.footnotes import mark_footnotes
+from pincite.read.pdf.footnotes import mark_footnotes, put_footnotes_last
 from pincite.read.pdf.furniture import mark_furniture
 from pincite.read.pdf.headings import mark_headings
 from pincite.read.pdf.levels import set_levels
@@ -67,5 +67,6 @@ def sheets_to_items(sheets: list[Sheet], bookmarks: list[Bookmark]) -> list[Bloc
     set_levels(sheets, bookmarked)
     for sheet in sheets:
         link_table_lines(sheet, body)
+        put_footnotes_last(sheet)
     mark_lists(sheets)
     return join_paragraphs(sheets)

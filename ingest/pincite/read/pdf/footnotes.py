@@ -17,5 +17,12 @@ def mark_footnotes(sheet: Sheet, body: BodyType) -> None:
                 block.label = "footnote"
 
 
+def put_footnotes_last(sheet: Sheet) -> None:
+    """Those of the left column must not stand between it and the right one. A table keeps its own notes."""
+    sheet.blocks.sort(
+        key=lambda block: (block.label == "page_footer", block.label == "footnote" and not block.belongs_to)
+    )
+
+
 def _opens_note(block: Block, body: BodyType) -> bool:
     return block.lines[0].words[0].size <= _SMALL_PRINT * body.size and bool(NOTE_MARK.match(block.text))

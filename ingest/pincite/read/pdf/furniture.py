@@ -131,21 +131,27 @@ def _furniture_in(
     def is_number(block: Block) -> bool:
         found = PAGE_NUMBER.fullmatch(block.text) or (len(block.lines) == 1 and _BESIDE_NUMBER.search(block.text))
         is_folio = block.size < _SMALL_PRINT * body.size and _is_folio_line(block, sheet)
-        return bool(found or is_folio) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet)
+        return is_folio or (bool(found) and _from_edge(block, sheet) < _MARGIN and not _is_attached(block, sheet))
 
     def is_small_print(block: Block) -> bool:
         plain = len(block.lines) == 1 and block.size <= 1.05 * body.size and not SENTENCE_END.search(block.text)
         return plain and not _is_attached(block, sheet)
 
-    found = [block for block in row if repeats(block) or is_number(block)]
+    found = [block for block in row if repeats(block) or is_number(block) or block.tag == "Artifact"]
     return [block for block in row if block in found or (found and is_small_print(block))]
 
 
 def _is_folio_line(block: Block, sheet: Sheet) -> bool:
     """A number at one end of a line of capitals, such as "68 THE HARBOUR"."""
     ends = block.lines[0].words[0].text, block.lines[-1].words[-1].text
-    is_caps = len(block.lines) == 1 and block.text.isupper() and not SENTENCE_END.search(block.text)
-    return is_caps and any(end.isdigit() and len(end) < 4 for end in ends) and _from_edge(block, sheet) < _EDGE
+    is_caps = (
+        len(block.lines) == 1 and block.text.isupper() and block.word_count > 2 and not SENTENCE_END.search(block.text)
+    )
+    return (
+        is_caps
+        and any(len(end) < 4 and PAGE_NUMBER.fullmatch(end.lower()) for end in ends)
+        and _from_edge(block, sheet) < _EDGE
+    )
 
 
 def _is_attached(block: Block, sheet: Sheet) -> bool:

@@ -5,10 +5,20 @@ import re
 from pincite.read.pdf.block import Block, Sheet, body_blocks, is_slide, overlap_across, overlap_down
 from pincite.read.pdf.body import BodyType
 from pincite.read.pdf.divisions import series_of
-from pincite.read.pdf.marks import BULLET, CAPTION, LEADER, NAMED_SECTION, SECTION_NUMBER, SENTENCE_END, is_units_line
+from pincite.read.pdf.marks import (
+    BULLET,
+    CAPTION,
+    HEADING_TAGS,
+    LEADER,
+    NAMED_SECTION,
+    SECTION_NUMBER,
+    SENTENCE_END,
+    is_units_line,
+)
 
 _LARGER = 1.12
 _DISPLAY = 1.35
+_LARGEST_LETTERHEAD = 1.5
 _SMALLER = 0.85
 _MOST_WORDS = 24
 _MOST_PLAIN_WORDS = 10
@@ -45,7 +55,7 @@ def _letterhead(sheet: Sheet, flow: list[Block], body: BodyType) -> list[Block]:
     if len(top) < 2 or is_slide(sheet) or overlap_down(top[0].box, top[-1].box) <= 0:
         return []
     is_spread = top[-1].box[0] - top[0].box[2] > sheet.width / 3
-    return top if is_spread and all(block.size < _DISPLAY * body.size for block in top) else []
+    return top if is_spread and all(block.size < _LARGEST_LETTERHEAD * body.size for block in top) else []
 
 
 def _mark_divisions(sheets: list[Sheet], body: BodyType) -> None:
@@ -71,6 +81,8 @@ def _is_heading(block: Block, before: Block | None, after: Block | None, body: B
     scale = max(word.size for word in line.words[:2]) / body.size if text.isupper() else line.size / body.size
     numbered = bool(SECTION_NUMBER.match(text) or NAMED_SECTION.match(text))
     is_sentence = text[-1] in ".;," and block.word_count > (14 if numbered else 10 if scale >= _DISPLAY else 5)
+    if block.tag in HEADING_TAGS and not is_sentence:
+        return True
     if after and after.label == "contents" and block.word_count <= 4 and not (before and before.label == "contents"):
         return not is_sentence
     if before is None and after and _titles_table(block, after):

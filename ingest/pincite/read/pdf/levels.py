@@ -19,8 +19,8 @@ _LONG_SERIES = 8
 class _Section(NamedTuple):
     text: str
     size: float
-    emphasis: tuple[bool, bool, bool, bool]
-    """Bold, capitals, centred, upright: of two headings of one size, the greater is the more prominent."""
+    emphasis: tuple[int, ...]
+    """Of two headings of one size, the greater is the more prominent."""
     scheme: str
     """The kind of numbering, such as "roman" or "1.1"; empty for none."""
     bookmark: int | None
@@ -75,7 +75,7 @@ def _section(block: Block, after: Block, sheet: Sheet, bookmark: int | None, hea
     if len(block.lines) > 1 and block.lines[-1].size != line.size:
         size = block.lines[-1].size  # Its title counts, not the label or name over it.
     heads_numbered = after.label == "section_header" and after.text.startswith("1. ")
-    emphasis = line.bold, capitals, centred, not line.italic
+    emphasis = line.bold + capitals + centred, line.bold, capitals, centred, not line.italic
     return _Section(
         text, size, emphasis, _scheme(text), bookmark, heads_table_page, after.label == "contents", heads_numbered
     )

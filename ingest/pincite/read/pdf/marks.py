@@ -29,6 +29,7 @@ CAPTION = re.compile(
     re.I,
 )
 SENTENCE_END = re.compile(r"[.!?:;。！？：؟][\"'”’)\]]*(?: ?\d{1,3})?$")
+HEADING_TAGS = frozenset(["Title", "H", "H1", "H2", "H3", "H4", "H5", "H6"])
 LEADER = re.compile(r"(?:\. ?){5,}|…{2,}")
 
 

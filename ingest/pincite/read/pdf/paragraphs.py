@@ -10,6 +10,7 @@ from pincite.read.pdf.contents import entry_to_line, find_contents, label_conten
 from pincite.read.pdf.marks import (
     BULLET,
     CAPTION,
+    HEADING_TAGS,
     LEADER,
     NAMED_SECTION,
     SECTION_NUMBER,
@@ -134,6 +135,8 @@ def _starts_paragraph(paragraph: list[Line], upper: Line, lower: Line, right: fl
         return False
     short, ended = had_room_for(upper, lower, right), bool(SENTENCE_END.search(upper.text))
     if LEADER.search(upper.text) or _opens_item(paragraph, lower, short or ended):
+        return True
+    if (upper.words[-1].tag in HEADING_TAGS) != (lower.words[0].tag in HEADING_TAGS):
         return True
     if _is_units_under_title(upper, lower) or (len(paragraph) == 1 and _is_division_title(upper, lower, short)):
         return True

@@ -12,6 +12,7 @@ from pincite.read.pdf.order import by_rows
 _ABSTRACT = re.compile(r"(?:abstract|résumé|resumo|resumen|zusammenfassung|tóm tắt|摘要)\b", re.I)
 _MOST_WORDS_BEFORE = 120
 _MOST_BYLINE_WORDS = 25
+_MOST_AUTHORS = 200
 _NOTHING_UNDER = 3
 """In the title's font size."""
 
@@ -35,7 +36,7 @@ def _find_title(first: Sheet, sheets: list[Sheet]) -> Block | None:
     later = [round(b.size, 1) for s in sheets if s is not first for b in s.blocks if b.label == "section_header"]
     is_cover = len(rivals) > 1 and len(later) > 10 * (later.count(size) + 1)
     title = _most_mentioned(rivals, sheets) if is_cover else rivals[0]
-    if SECTION_NUMBER.match(title.text) or (later and division_of(title)):
+    if SECTION_NUMBER.match(title.text) or (division_of(title) and (later or len(rivals) > 1)):
         return None
     before = first.blocks[: first.blocks.index(title)]
     words_before = sum(block.word_count for block in before if block.label == "text")
@@ -73,11 +74,13 @@ def _tidy_byline(sheet: Sheet, start: int) -> None:
     for block in byline:
         if block.label == "section_header":
             block.label = "text"
-    if all(block.label == "text" and block.word_count <= _MOST_BYLINE_WORDS for block in byline):
+    is_names = all(block.label == "text" and block.word_count <= _MOST_BYLINE_WORDS for block in byline)
+    if is_names and len(byline) < _MOST_AUTHORS:
         authors: list[Block] = []
-        for block in byline:
-            if authors and _is_directly_under(authors[-1], block):
-                block.prepend(authors.pop())
+        for block in by_rows(byline):
+            if name := next((author for author in authors if _is_directly_under(author, block)), None):
+                block.prepend(name)
+                authors.remove(name)
             authors.append(block)
         sheet.blocks[start:end] = by_rows(authors)
 

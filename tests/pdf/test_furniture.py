@@ -1,0 +1,67 @@
+import pytest
+
+from pdf_drawing import Drawing
+from pdf_reading import BOLD, PROSE, read, sections, texts
+
+
+@pytest.fixture
+def page(tmp_path):
+    return Drawing(tmp_path / "drawn.pdf")
+
+
+def test_a_number_in_step_with_its_neighbours_is_the_page_label(page):
+    for footer in ("2025 Return 41", "42 Harbour Company", "2025 Return 43", "44 Harbour Company"):
+        page.paragraph(72, 140, PROSE)
+        page.text(72, 760, footer, 8)
+        page.new_page()
+    assert [facts.label for facts in read(page).layout.pages.values()] == ["41", "42", "43", "44"]
+
+
+def test_a_footer_that_floats_up_with_the_text_is_furniture(page):
+    for number, baseline in enumerate((300, 520, 410), 1):
+        page.paragraph(72, 140, PROSE)
+        page.text(200, baseline, "Harbour Company", font=BOLD)
+        page.text(400, baseline, str(number))
+        page.new_page()
+    assert texts(read(page).document, "page_footer").count("Harbour Company") == 3
+
+
+def test_a_small_header_that_names_its_section_is_furniture_by_its_place(page):
+    headers = ["Crates", "Crates", "Crates", "Sacks"]
+    for header in headers:
+        page.text(72, 40, header, 7)
+        page.paragraph(72, 140, PROSE)
+        page.new_page()
+    assert texts(read(page).document, "page_header") == headers
+
+
+def test_a_large_part_number_on_every_page_is_furniture_after_the_first(page):
+    for _ in range(4):
+        page.text(280, 40, "HX Valve", 14, BOLD)
+        page.paragraph(72, 140, PROSE)
+        page.new_page()
+    document = read(page).document
+    assert texts(document, "title") == ["HX Valve"] and texts(document, "page_header") == ["HX Valve"] * 3
+
+
+def test_slides_keep_a_title_that_they_share(page):
+    page.canvas.setPageSize((1100, 792))
+    for _ in range(5):
+        page.text(72, 50, "Counting crates", 12, BOLD)
+        page.paragraph(72, 140, PROSE)
+        page.text(72, 770, "Harbour office", 8)
+        page.new_page()
+    items = read(page).document.texts
+    labels = {item.text: set() for item in items}
+    for item in items:
+        labels[item.text].add(item.label)
+    assert labels["Counting crates"] == {"title", "section_header"} and labels["Harbour office"] == {"page_footer"}
+
+
+def test_item_labels_that_open_neighbouring_pages_stay_headings(page):
+    for number, name in enumerate(("Crates", "Sacks", "Barrels"), 1):
+        page.text(72, 60, f"Item {number}.", font=BOLD)
+        page.text(160, 60, name, font=BOLD)
+        sections(page, "General")
+        page.new_page()
+    assert texts(read(page).document, "section_header")[::2] == ["Item 1. Crates", "Item 2. Sacks", "Item 3. Barrels"]
