@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median
 
 from docling_core.types.doc import DocItem, DocItemLabel, PictureItem, TableItem, TextItem
 
-from pincite.audit.fragment import CONTINUED, Fragment, bare, is_number
+from pincite.audit.fragment import CONTINUED, Fragment, bare, depth_of, is_number
 from pincite.chunk.items import Items, is_furniture
 from pincite.reading import Continuation, Finding, Reading
 
@@ -14,9 +15,12 @@ _UNRESOLVED = "continuation_unresolved"
 _TITLE_LINES = 5
 _MOST_TITLE_LENGTH = 200
 _LABELS_COMPARED = 3
-# How far down its page a table must end for the break to have cut it. Without a header, the rest cannot stand alone.
-_FOOT_BEFORE_HEADER = 0.7
-_FOOT_BEFORE_ROWS = 0.4
+_TOTAL = re.compile(r"(?:grand )?(?:total|summe|gesamt|tổng|合计|合計)", re.IGNORECASE)
+# The share of a full page that a table must reach for the break to have cut it. Rows alone need less proof.
+_FOOT_BEFORE_HEADER = 0.78
+_FOOT_BEFORE_ROWS = 0.45
+_USUAL_FOOT = 0.9
+_PAGES_TO_MEASURE = 8
 
 
 @dataclass
@@ -42,10 +46,10 @@ def link_tables(reading: Reading) -> None:
     layout.findings = [finding for finding in layout.findings if finding.name != _UNRESOLVED]
     if not layout.boxes_in_points or len(reading.document.tables) < 2:
         return
-    chain = None
+    chain, foot = None, _usual_foot(items)
     for placed in _tables_in_order(items):
         fragment = placed.fragment
-        verdict = _judge(chain, placed, items) if chain else None
+        verdict = _judge(chain, placed, items, foot) if chain else None
         if chain and isinstance(verdict, Continuation):
             layout.continuations.append(verdict)
             chain = _Chain(chain.head, fragment, verdict.columns or tuple(range(fragment.width)))
@@ -54,6 +58,15 @@ def link_tables(reading: Reading) -> None:
             table, detail = fragment.table, f"may continue {chain.last.table.self_ref}, but {verdict}"
             layout.findings.append(Finding(_UNRESOLVED, detail, table.prov[0].page_no, (table.self_ref,)))
         chain = _Chain(placed, fragment, tuple(range(fragment.width)))
+
+
+def _usual_foot(items: Items) -> float:
+    """Where the document's full pages end. One printed from a web page may never use the lower third of its sheets."""
+    depths: dict[int, float] = {}
+    for item in (*items.document.texts, *items.document.tables):
+        for prov in () if is_furniture(item) else item.prov[-1:]:
+            depths[prov.page_no] = max(depths.get(prov.page_no, 0), depth_of(prov, items))
+    return median(depths.values()) if len(depths) >= _PAGES_TO_MEASURE else _USUAL_FOOT
 
 
 def _tables_in_order(items: Items) -> Iterator[_Placed]:
@@ -75,7 +88,7 @@ def _tables_in_order(items: Items) -> Iterator[_Placed]:
             stack += reversed(items.children(node))
 
 
-def _judge(chain: _Chain, placed: _Placed, items: Items) -> Continuation | str | None:
+def _judge(chain: _Chain, placed: _Placed, items: Items, foot: float) -> Continuation | str | None:
     """The link, or the reason for doubt, or None for a table of its own."""
     head, last, new = chain.head.fragment, chain.last, placed.fragment
     if new.table.prov[0].page_no != last.table.prov[-1].page_no + 1 or not (head.rows and new.rows):
@@ -99,7 +112,7 @@ def _judge(chain: _Chain, placed: _Placed, items: Items) -> Continuation | str |
         return "its header differs" if announced and not foreign else None
     if foreign:
         return "a line of text stands between them"
-    if not (announced or cut) and (doubt := _doubt(chain, new, repeated, own_header is None)):
+    if not (announced or cut) and (doubt := _doubt(chain, new, repeated, own_header is None, foot)):
         return doubt
     evidence += ["header_repeated" if repeated else "header_absent", *["caption"] * announced, *["row_cut"] * cut]
     shown = () if columns == tuple(range(head.width)) else columns
@@ -128,12 +141,14 @@ def _repeats_title(line: str, titles: list[str]) -> bool:
     return not text or any(shortened)
 
 
-def _doubt(chain: _Chain, new: Fragment, repeated: int, flagged_as_header: bool) -> str | None:
+def _doubt(chain: _Chain, new: Fragment, repeated: int, flagged_as_header: bool, foot: float) -> str | None:
     head = chain.head.fragment
     if flagged_as_header:
         return "its first row may be another header"
-    if chain.last.depth < (_FOOT_BEFORE_HEADER if repeated else _FOOT_BEFORE_ROWS):
+    if chain.last.depth < foot * (_FOOT_BEFORE_HEADER if repeated else _FOOT_BEFORE_ROWS):
         return "that table ends well above the foot of its page"
+    if repeated and _TOTAL.match(chain.last.rows[max(chain.last.rows)].get(0, "")):
+        return "that table ends with a total"
     labels = _first_labels(new, repeated)
     if repeated and len(labels) == _LABELS_COMPARED and labels == _first_labels(head, head.header_rows):
         return "its row labels start again"

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import pairwise
 
-from docling_core.types.doc import TableItem
+from docling_core.types.doc import ProvenanceItem, TableItem
 
 from pincite.chunk.items import Items
 from pincite.geometry import Box, union
@@ -60,12 +60,9 @@ class Fragment:
         worded = ([text for text in texts if any(map(str.isalnum, text))] for texts in self.body_columns)
         return {column for column, texts in enumerate(worded) if _nearly_all([is_number(text) for text in texts])}
 
-    @cached_property
+    @property
     def depth(self) -> float:
-        """How far down its last page the table ends, as a share of the page. 1 where that is unknown."""
-        last = self.table.prov[-1]
-        box, page = self._items.box(last.bbox, last.page_no), self._items.document.pages.get(last.page_no)
-        return box[3] / page.size.height if box and page and page.size.height and not self._is_sideways else 1
+        return 1 if self._is_sideways else depth_of(self.table.prov[-1], self._items)
 
     def rows_repeating(self, head: "Fragment") -> int:
         """How many rows at the top say what the header of `head` says, however they are cut into cells."""
@@ -141,6 +138,12 @@ class Fragment:
 
     def _across(self, box: Box) -> _Extent:
         return (box[1], box[3]) if self._is_sideways else (box[0], box[2])
+
+
+def depth_of(prov: ProvenanceItem, items: Items) -> float:
+    """How far down its page something ends, as a share of the page. 1 where that is unknown."""
+    box, page = items.box(prov.bbox, prov.page_no), items.document.pages.get(prov.page_no)
+    return box[3] / page.size.height if box and page and page.size.height else 1
 
 
 def is_number(text: str) -> bool:

@@ -1,6 +1,6 @@
 from pincite.read.pdf.page import Fill, Rule, Word
 from pincite.read.pdf.tables.find import find_tables
-from table_pages import PITCH, SENTENCE, centred, columns, page, statement, texts, words
+from table_pages import PITCH, SENTENCE, centred, columns, page, statement, texts, width, words
 
 INCOME = [
     ["(Millions)", "2025", "2024"],
@@ -129,3 +129,46 @@ def test_numbered_heading_and_title_above_stay_outside():
     above = words("Item 1.", 50, 61) + words("Statements", 110, 61) + words("Balance Sheets", 50, 80)
     [table] = find_tables(page(statement(INCOME) + above))
     assert texts(table) == INCOME
+
+
+def test_underlined_links_do_not_part_a_cells_lines():
+    rows = [["10.1", f"The {SENTENCE}"], ["", f"Form {SENTENCE}"]]
+    placed = columns([["Exhibit", "Description"]], (50, 120), top=76)
+    placed += [word for n in range(4) for word in columns(rows, (50, 120), top=100 + 36 * n)]
+    underlines = [Rule(110 + 36 * n, 120, 120 + width(rows[0][1])) for n in range(4)]
+    [table] = find_tables(page(placed, [Rule(72, 50, 400), Rule(90, 50, 400), *underlines]))
+    assert texts(table)[1:] == [["10.1", f"The {SENTENCE} Form {SENTENCE}"]] * 4
+
+
+def test_prose_cell_around_a_centred_row_of_values_is_one_cell():
+    lefts = (50, 150, 220, 290)
+    placed = columns([["Activity", "2025", "2024", "Reasons"]], lefts, top=84)
+    for n, label in enumerate(["Operating", "Investing", "Financing"]):
+        top = 100 + 75 * n
+        placed += columns([[f"Then {SENTENCE}"]] * 5, [290], top) + columns([[label, "1,200", "900"]], lefts, top + 26)
+    [table] = find_tables(page(placed, [Rule(80, 50, 560), Rule(97, 50, 560), Rule(316, 50, 560)]))
+    assert texts(table)[1] == ["Operating", "1,200", "900", " ".join([f"Then {SENTENCE}"] * 5)]
+
+
+def test_row_of_small_losses_does_not_start_a_new_table():
+    rows = [*INCOME, ["Other", "(1)", "(2)"], ["Total", "499", "448"]]
+    placed = [word for n, row in enumerate(rows) for word in statement([row], top=100 + 20 * n)]
+    [table] = find_tables(page(placed))
+    assert texts(table) == rows
+
+
+def test_amounts_under_two_names_that_run_together_stay_apart():
+    placed = statement([["Debt", "$9,500", "$10,275", "$12,400"], ["Rate", "3.0", "3.1"]], 113, rights=(300, 370, 420))
+    placed += words("2025", 280, 100) + words("Total Fair Value", 346, 100) + words("Item", 50, 100)
+    [table] = find_tables(page(placed))
+    assert texts(table)[1] == ["Debt", "$9,500", "$10,275", "$12,400"]
+
+
+def test_shaded_title_band_is_the_header_of_unnamed_columns():
+    rows = [["Pike", "Esox"], ["Perch", "Perca"], ["Roach", "Rutilus"], ["Tench", "Tinca"]]
+    sheet = page(
+        words("Fish of the lower lakes", 52, 85) + columns(rows, (52, 130)), [Rule(82, 50, 180), Rule(152, 50, 180)]
+    )
+    sheet.fills = [Fill((50, 82, 180, 98), "203020")]
+    [table] = find_tables(sheet)
+    assert (texts(table), table.header_rows) == ([["Fish of the lower lakes"] * 2, *rows], 1)

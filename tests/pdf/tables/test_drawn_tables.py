@@ -50,3 +50,12 @@ def test_continued_glossary_has_no_header():
     rows = [["Fox", SENTENCE], ["Dog", "Sleeps"], ["Cat", "Watches"]]
     [table] = find_tables(page(columns(rows, LEFTS, pitch=20), *grid((50, 150, 450), YS)))
     assert (texts(table), table.header_rows) == (rows, 0)
+
+
+def test_label_and_unit_span_the_values_stacked_beside_them():
+    rows = [["Parameter", "Supply", "Limit", "Unit"]]
+    for name in ("Rise time", "Fall time"):
+        rows += [[name, "2.0", "75", "ns"], ["", "4.5", "15", ""], ["", "6.0", "13", ""]]
+    across, down = grid((45, 150, 220, 290, 340), (98, 112, 151, 190))
+    [table] = find_tables(page(columns(rows, (50, 160, 230, 300)), across, down))
+    assert texts(table)[3:5] == [["Rise time", "6.0", "13", "ns"], ["Fall time", "2.0", "75", "ns"]]

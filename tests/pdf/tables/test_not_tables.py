@@ -47,3 +47,10 @@ def test_justified_lines_with_wide_spaces():
 def test_footer_of_two_lines():
     lines = [["Acme Industries", "1", "Order number"], ["March edition", "", "A12/D"]]
     assert find_tables(page(columns(lines, [50, 300, 480], top=740), [Rule(736, 45, 560)])) == []
+
+
+def test_labels_of_a_diagram_whose_wires_run_through_them_are_no_table():
+    rows = [["Serial input", "Shift stage", "Output one"], ["Clock", "Hold", "Two"], ["Reset", "Gate", "Bus"]] * 2
+    labels = columns(rows, (50, 200, 350))
+    assert find_tables(page(labels))
+    assert not find_tables(page(labels, down=[Rule(85, 112, 138), Rule(230, 112, 138)]))

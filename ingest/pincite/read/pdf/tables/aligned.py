@@ -10,6 +10,7 @@ from pincite.read.pdf.tables.lattice import positions
 from pincite.read.pdf.tables.phrases import Line, words_to_rows
 from pincite.read.pdf.tables.rows import is_divided, lines_to_rows
 from pincite.read.pdf.tables.ruling import Ruling
+from pincite.read.pdf.tables.tall_rows import join_tall_rows
 
 
 def lines_to_table(lines: list[Line], ruling: Ruling) -> Table | None:
@@ -21,7 +22,7 @@ def lines_to_table(lines: list[Line], ruling: Ruling) -> Table | None:
     lines = [cut_at_gaps(line, columns) for line in lines]
     cells = header_cells(lines[:count], columns, ruling)
     header_rows = max((cell.row + cell.row_span for cell in cells), default=0)
-    rows = lines_to_rows(lines[count:], columns, ruling)
+    rows = join_tall_rows(lines_to_rows(lines[count:], columns, ruling), columns, ruling)
     body = [_row_cells(row, number, columns) for number, row in enumerate(rows, header_rows)]
     _span_centred_labels(body, rows, columns, ruling)
     cells += (cell for row in body for cell in row)

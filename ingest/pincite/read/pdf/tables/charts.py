@@ -2,14 +2,17 @@
 
 from itertools import pairwise
 
-from pincite.geometry import Box, area, centred_in, intersection
+from pincite.geometry import Box, area, centred_in, intersection, union
 from pincite.read.pdf.page import Page, Table
-from pincite.read.pdf.tables.ruling import WHITE
+from pincite.read.pdf.tables.phrases import OPENERS
+from pincite.read.pdf.tables.ruling import WHITE, Ruling, between
 from pincite.read.pdf.tables.tidy import cell_phrase
 
 # The share of its places that a table fills, beyond which drawings in it count as decoration.
 FULL = 0.75
 AXIS_STEPS = 3
+# In ems: more than the border of one spacer cell.
+PIERCING_LENGTH = 2
 FIGURE_WORDS = frozenset(["Figure", "FIGURE", "Fig.", "Figura", "Abbildung", "Chart", "Diagram", "Hình"])
 
 
@@ -24,6 +27,24 @@ def is_chart(table: Table, page: Page) -> bool:
     if sparse and (_has_axis(table) or len(inside) > 2 * len(table.cells) or _is_captioned_figure(table.box, page)):
         return True
     return (sparse or table.rows < 3) and _has_bars(table.box, page, size)
+
+
+def is_pierced(table: Table, ruling: Ruling) -> bool:
+    """A table's upright lines stand between its columns. Those of a diagram or a form run through them."""
+    extents: dict[int, list[Box]] = {}
+    for cell in table.cells:
+        if cell.column_span == 1:
+            extents.setdefault(cell.column, []).extend(
+                word.box for line in cell.lines for word in line if word.text not in OPENERS
+            )
+    size = next(cell.lines[0][0].size for cell in table.cells if cell.lines)
+    walls = {
+        wall.at
+        for left, top, right, bottom in map(union, filter(None, extents.values()))
+        for wall in between(ruling.vertical, left + size, right - size)
+        if min(wall.end, bottom) - max(wall.start, top) > PIERCING_LENGTH * size
+    }
+    return len(walls) > 1
 
 
 def _is_captioned_figure(box: Box, page: Page) -> bool:

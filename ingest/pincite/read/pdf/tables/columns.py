@@ -107,6 +107,14 @@ def _without_false_gaps(columns: list[Column], lines: list[Line]) -> list[Column
         apart = len(before.lines & after.lines)
         interleaved = min(len(before.lines), len(after.lines)) < 3 or width < lines[0].size
         is_stray = min(len(before.lines), len(after.lines)) == 1
-        if (not apart and interleaved) or (apart and across > (0 if is_stray else 2 * apart)):
+        is_crossed = apart and across > (0 if is_stray else 2 * apart)
+        if is_crossed and all(_parts_amounts(lines[n], x) for n in before.lines & after.lines):
+            continue
+        if (not apart and interleaved) or is_crossed:
             columns[index - 1 : index + 1] = [Column(before.left, after.right, before.lines | after.lines)]
     return columns
+
+
+def _parts_amounts(line: Line, x: float) -> bool:
+    """Two amounts are never one cell, whatever name lies over both."""
+    return any(a.right <= x < b.right and a.is_amount and b.is_amount for a, b in pairwise(line.phrases[1:]))

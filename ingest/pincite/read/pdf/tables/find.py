@@ -9,6 +9,7 @@ from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_struct
 from pincite.read.pdf.tables.phrases import words_to_lines
 from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
+from pincite.read.pdf.tables.stacks import span_stacks
 from pincite.read.pdf.tables.tidy import count_header_rows, filled_rows, find_group_rows, starts_with_entry, trimmed
 
 # Graph paper is given up before its cells are built.
@@ -64,7 +65,10 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
         kept = [word for cell in table.cells for line in cell.lines for word in line]
         lines = [line for line in words_to_lines(kept, lattice.vertical) if not is_outside(line)]
         aligned = lines_to_table(lines, ruling) if lattice.is_divided else None
-        return aligned if aligned and is_aligned_table(aligned, page, ruling) else None
+        if aligned is None or not is_aligned_table(aligned, page, ruling):
+            return None
+        span_stacks(aligned, table)
+        return aligned
     table.header_rows = count_header_rows(table)
     return table
 

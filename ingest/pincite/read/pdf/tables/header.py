@@ -1,21 +1,31 @@
 """Reads the header of a table without a grid, from where values begin and the rule that closes it."""
 
+from itertools import pairwise
+
 from pincite.read.pdf.page import Cell
 from pincite.read.pdf.tables.columns import Column, place
 from pincite.read.pdf.tables.phrases import MARK_SIZE, Line
-from pincite.read.pdf.tables.regions import has_values, is_units
-from pincite.read.pdf.tables.ruling import Ruling, between, coverage
+from pincite.read.pdf.tables.regions import WIDEST_HEADER_GAP, has_values, is_title_band, is_units
+from pincite.read.pdf.tables.rows import dividers
+from pincite.read.pdf.tables.ruling import Ruling, coverage
 from pincite.read.pdf.tables.spans import name_spans
 
-MOST_HEADER_LINES = 9
+MOST_HEADER_LINES = 12
+SENTENCE_WORDS = 12
 
 
 def count_header_lines(lines: list[Line], columns: list[Column], ruling: Ruling) -> int:
+    if _is_entry(lines[0], columns):
+        return 0
     first_values = next((index for index, line in enumerate(lines) if _is_data(line, columns)), len(lines))
     reach = range(1, min(len(lines), MOST_HEADER_LINES))
     ruled = next((count for count in reach if _closes(lines, count, columns, ruling)), 0)
     if first_values > MOST_HEADER_LINES or first_values == len(lines):
-        count = ruled or (2 if len(lines) > 2 and len(lines[0].phrases) == 1 else 1)
+        spans_names = len(lines) > 2 and len(lines[0].phrases) == 1
+        if not ruled and is_title_band(lines[0], lines[1], columns, ruling):
+            return 1
+        is_compact = all(b.top - a.bottom < WIDEST_HEADER_GAP * b.size for a, b in pairwise(lines[:ruled]))
+        count = ruled if ruled and is_compact else 1 + spans_names
     elif ruled > first_values:
         count = ruled if _names_by_number(lines, first_values, ruled, columns) else first_values
     else:
@@ -49,6 +59,13 @@ def _extent(cells: list[Cell]) -> tuple[int, int] | None:
     return (cells[0].column, cells[0].column_span) if all(cell is cells[0] for cell in cells) else None
 
 
+def _is_entry(line: Line, columns: list[Column]) -> bool:
+    """A label and a sentence within the last column, as at the top of a list of exhibits that goes on."""
+    last = line.phrases[-1]
+    is_sentence = len(last.words) > SENTENCE_WORDS and not last.words[0].bold
+    return is_sentence and len(line.phrases) == len(columns) and place(columns, last)[0] == len(columns) - 1
+
+
 def _is_data(line: Line, columns: list[Column]) -> bool:
     """Has a label and an amount, or mostly amounts."""
     labelled = place(columns, line.phrases[0])[0] == 0
@@ -66,6 +83,8 @@ def _names_by_number(lines: list[Line], index: int, ruled: int, columns: list[Co
     line, below = lines[index], lines[ruled]
     if place(columns, line.phrases[0])[0] > 0 and place(columns, below.phrases[0])[0] == 0:
         return ruled - index < 4
+    if index and len(lines[index - 1].phrases) >= len(line.phrases) - 1:
+        return False  # The line above has named each column: this is an opening balance, set like a total.
     bold = all(phrase.words[0].bold for phrase in line.phrases) and not below.phrases[-1].words[0].bold
     under_name = (
         index > 0
@@ -90,7 +109,6 @@ def _is_group_label(lines: list[Line], index: int, columns: list[Column], above_
 
 def _closes(lines: list[Line], count: int, columns: list[Column], ruling: Ruling) -> bool:
     """Whether a rule or the edge of a shade runs across the whole table under the first lines."""
-    low, high = lines[count - 1].middle, lines[count].middle
-    edges = between(ruling.horizontal, low, high) + between(ruling.shade_edges, low, high)
+    edges = dividers(lines[count - 1], lines[count], ruling)
     named = any(len(line.phrases) > 1 for line in lines[:count])
     return named and coverage(edges, columns[0].left, columns[-1].right) > 0.9

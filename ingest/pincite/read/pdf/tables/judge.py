@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from pincite.read.pdf.page import Cell, Page, Table
-from pincite.read.pdf.tables.charts import is_chart
-from pincite.read.pdf.tables.phrases import LEADER, words_to_phrase
+from pincite.read.pdf.tables.charts import is_chart, is_pierced
+from pincite.read.pdf.tables.phrases import LEADER, YEAR, words_to_phrase
 from pincite.read.pdf.tables.regions import MARKER
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
 from pincite.read.pdf.tables.tidy import cell_phrase, filled_rows
@@ -40,11 +40,13 @@ def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
     cells = [cell for row in rows for cell in row]
     rules = _count_rules(table, ruling, cells[0].lines[0][0].size)
     if len(rows) == 1:
-        return rules > 2 and table.rows > 3 and table.header_rows == 1 and cells[0].row == 0
+        return rules > 1 and table.rows > 3 and table.header_rows == 1 and cells[0].row == 0
     valued = sum(any(cell_phrase(cell).is_value for cell in row[1:]) for row in rows)
     if len(cells) < (0.3 if rules > 1 else 0.5) * len(rows) * table.columns or _is_contents(rows):
         return False
     if (valued < 3 and (_runs_on(table) or _is_list(table, rows))) or is_chart(table, page):
+        return False
+    if _is_loose(table, cells) and is_pierced(table, ruling):
         return False
     if len(rows) == 2 and not _is_whole_pair(table, rows, rules):
         return False
@@ -55,10 +57,17 @@ def is_aligned_table(table: Table, page: Page, ruling: Ruling) -> bool:
     return 2 * valued >= len(rows) or _is_table_of_words(table, rows)
 
 
+def _is_loose(table: Table, cells: list[Cell]) -> bool:
+    """Values fill less than half of the grid. A full one may have the borders of spacer cells in its columns."""
+    return 2 * sum(cell_phrase(cell).is_value for cell in cells) < max(len(cells), table.rows * table.columns)
+
+
 def _is_whole_pair(table: Table, rows: Rows, rules: int) -> bool:
     """Two lines line up by chance, as in a footer or under a chart, unless they are full and ruled or end in values."""
     if any(sum(cell.column_span for cell in row) < table.columns - 1 for row in rows):
         return False
+    if cell_phrase(rows[0][0]).text.split()[0].isdecimal() and not YEAR.match(cell_phrase(rows[0][0]).text):
+        return False  # A page number or a footnote's, where a name should be.
     phrases = [cell_phrase(cell) for cell in rows[1][1:]]
     has_digits = any(letter.isdigit() for phrase in phrases for letter in phrase.text)
     values = sum(phrase.is_value for phrase in phrases)

@@ -44,7 +44,7 @@ class Phrase(Struct, gc=False):
     @property
     def is_value(self) -> bool:
         """A number or a placeholder for one. A year is not, since it more often names a column."""
-        return VALUE.fullmatch(self.text) is not None and YEAR.fullmatch(self.text) is None
+        return bool(VALUE.fullmatch(self.text)) and not YEAR.fullmatch(self.text) and not self.text.endswith(").")
 
     @property
     def is_amount(self) -> bool:

@@ -18,7 +18,8 @@ CAPTION = re.compile(
 )
 NOTE = re.compile(r"(?i)(?:sources?|notes?)\s*:")
 UNITS = re.compile(r"(?i)\(.*\b(?:thousands|millions|billions|unaudited)\b.*\)")
-SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
+SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?|[^\W\d]+ \d{1,2}[A-Z]?\.")
+SMALL_LOSS = re.compile(r"\(\d\)")  # In a header, the same marks number the columns or their notes.
 MARKER = re.compile(r"\(?(?:[A-Z]?\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|[*†‡–—o-]+|\W")
 
 
@@ -138,7 +139,7 @@ def _is_prose_across(line: Line, row: Line) -> bool:
 
 def _starts_header(line: Line, lone: list[Line], ruling: Ruling) -> bool:
     """Column names after rows of values: a line without a value, bold or underlined, or with a name above it."""
-    if has_values(line):
+    if has_values(line) or all(SMALL_LOSS.fullmatch(phrase.text) for phrase in line.phrases[1:]):
         return False
     last = line.phrases[-1]
     underlined = coverage(between(ruling.horizontal, line.middle, line.bottom + line.size), last.left, last.right) > 0.8
@@ -169,6 +170,8 @@ def _heads(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bo
     start, end = overlapped(columns, line.left, line.right)
     over = between(ruling.horizontal, line.top - 1.2 * line.size, line.middle)
     roofed = coverage(over, columns[0].left, columns[-1].right) > 0.9
+    if is_title_band(line, first, columns, ruling):
+        return True
     if _is_ruled_off(line, first, columns, ruling) and not (roofed and start > 0):
         return False
     if start == 0:
@@ -177,6 +180,18 @@ def _heads(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bo
     under = between(ruling.horizontal, line.middle, first.middle)
     off_centre = abs(line.left + line.right - columns[0].left - columns[-1].right) > 4 * line.size
     return off_centre or roofed or coverage(under, line.left, line.right) > 0.9 or end - start == 1
+
+
+def is_title_band(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """A shaded band under the table's top rule, which names the columns that have no names of their own."""
+    left, right = columns[0].left, columns[-1].right
+    start, end = overlapped(columns, line.left, line.right)
+    edges = (
+        between(ruling.horizontal, line.top - line.size, line.middle),
+        between(ruling.shade_edges, line.middle, first.middle),
+    )
+    is_plain = not any(phrase.words[0].bold for phrase in first.phrases)
+    return start == 0 and end > 1 and is_plain and all(coverage(edge, left, right) > 0.9 for edge in edges)
 
 
 def _trails(line: Line, last: Line, columns: list[Column], ruling: Ruling) -> bool:
@@ -192,7 +207,9 @@ def _trails(line: Line, last: Line, columns: list[Column], ruling: Ruling) -> bo
 
 def _blank_rows(names: Line, below: list[Line], columns: list[Column], ruling: Ruling) -> int:
     """Counts the labels of a table left for the reader to fill in, from the rule under its names to the last."""
-    if not below or not _is_ruled_off(names, below[0], columns, ruling):
+    roof = between(ruling.horizontal, names.top - names.size, names.middle)
+    is_roofed = names.words[0].bold and coverage(roof, columns[0].left, columns[-1].right) > 0.9
+    if not below or not (is_roofed or _is_ruled_off(names, below[0], columns, ruling)):
         return 0
     for count, line in enumerate(below, 1):
         if line.right > columns[1].left:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from pincite.read.pdf.page import Rule
 from pincite.read.pdf.tables.columns import Column, place
 from pincite.read.pdf.tables.phrases import Line, Phrase
 from pincite.read.pdf.tables.ruling import Ruling, between, coverage
@@ -49,9 +50,23 @@ def lines_to_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> l
 
 def is_divided(above: Line, below: Line, columns: list[Column], ruling: Ruling) -> bool:
     """Whether a rule or the edge of a shade runs between two lines, across most of the columns after the first."""
-    edges = between(ruling.horizontal, above.middle, below.middle)
-    edges += between(ruling.shade_edges, above.middle, below.middle)
+    edges = dividers(above, below, ruling)
     return bool(edges) and coverage(edges, columns[1].left, columns[-1].right) > 0.6
+
+
+def dividers(above: Line, below: Line, ruling: Ruling) -> list[Rule]:
+    """The rules and edges of shades between two lines."""
+    rules = [rule for rule in between(ruling.horizontal, above.middle, below.middle) if not _underlines(rule, above)]
+    return rules + between(ruling.shade_edges, above.middle, below.middle)
+
+
+def _underlines(rule: Rule, line: Line) -> bool:
+    """As under a link: close below a long phrase, and no longer than it."""
+    slack = line.size / 2
+    return rule.at < line.bottom + slack / 2 and any(
+        phrase.is_long and phrase.left - slack < rule.start and rule.end < phrase.right + slack
+        for phrase in line.phrases
+    )
 
 
 def _marks_every_row(marks: list[bool], placed: list[dict[int, Phrase]]) -> bool:
@@ -62,7 +77,7 @@ def _marks_every_row(marks: list[bool], placed: list[dict[int, Phrase]]) -> bool
             bands.append([])
         bands[-1].append(cells)
     crowded = sum(sum(map(_opens_row, band)) > 1 for band in bands)
-    return len(bands) > 1 and crowded <= 0.25 * len(bands) and max(sum(map(_opens_row, band)) for band in bands) < 4
+    return len(bands) > 1 and crowded <= 0.25 * len(bands) and max(sum(map(_opens_row, band)) for band in bands) < 3
 
 
 def _opens_row(cells: dict[int, Phrase]) -> bool:

@@ -27,7 +27,7 @@ def name_spans(lines: list[Line], columns: list[Column], ruling: Ruling) -> list
             if own == (0, 1):
                 continue
             free = spans[n - 1][1] if n else min(1, own[0]), spans[n + 1][0] if n + 1 < len(spans) else len(columns)
-            guesses = _underlined(phrase, rules, columns, free), _stacked(phrase, below, found[index + 1])
+            guesses = _underlined(phrase, rules, columns, free), _stacked(phrase, below, found[index + 1], columns)
             fitting = (
                 span for span in guesses if span and free[0] <= span[0] <= own[0] and own[1] <= span[1] <= free[1]
             )
@@ -67,14 +67,16 @@ def _is_set_on(phrase: Phrase, left: float, right: float) -> bool:
     return offset < max(CENTRED * phrase.words[0].size, 0.1 * (right - left))
 
 
-def _stacked(phrase: Phrase, below: Line, spans: list[Span]) -> Span | None:
+def _stacked(phrase: Phrase, below: Line, spans: list[Span], columns: list[Column]) -> Span | None:
     """The span of the name's next line."""
     for other, span in zip(below.phrases, spans, strict=True):
         offset = min(abs(other.centre - phrase.centre), abs(other.right - phrase.right), abs(other.left - phrase.left))
         if offset < ALIGNED * below.size:
             # The middle one of several spanning names shares its centre with a name over them all.
             is_middle = span[1] - span[0] > 1 and span not in (spans[0], spans[-1])
-            return None if is_middle and len(phrase.words) > len(other.words) + 1 else span
+            spare = columns[span[1] - 1].right - columns[span[0]].left - (phrase.right - phrase.left)
+            wraps = -below.size < spare < other.words[0].right - other.left
+            return None if is_middle and not wraps and len(phrase.words) > len(other.words) + 1 else span
     return None
 
 
