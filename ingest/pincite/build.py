@@ -72,6 +72,7 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
     from pincite.retained import RetainedDocument
     from pincite.validate import record_faults
 
+    _refuse_empty(reading)
     document_json = document_to_json(reading.document)
     records = make_records(
         reading,
@@ -82,8 +83,6 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
         settings=recipe.chunk,
         revisions=package_versions(),
     )
-    if not records:
-        raise _no_text(reading)
     retained, layout = RetainedDocument(document_json), reading.layout
     layout.findings += list(chunk_findings(retained, layout, records))
     attach_findings(records, layout.findings)
@@ -99,17 +98,17 @@ def convert_to(
 ) -> list[Finding]:
     """Returns the findings that cost content."""
     reading = audited_reading(source, settings, map_batches)
-    from pincite.audit.content import has_body_text
-
-    if not has_body_text(reading.document):
-        raise _no_text(reading)
+    _refuse_empty(reading)
     target.write_text(reading.document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
     return losses(reading.layout.findings)
 
 
-def _no_text(reading: Reading) -> InputError:
-    reason = summary(losses(reading.layout.findings))
-    return InputError(f"no text was found in it: {reason}" if reason else "no text was found in it")
+def _refuse_empty(reading: Reading) -> None:
+    from pincite.audit.content import has_body_text
+
+    if not has_body_text(reading.document):
+        reason = summary(losses(reading.layout.findings))
+        raise InputError(f"no text was found in it: {reason}" if reason else "no text was found in it")
 
 
 def document_to_json(document: "DoclingDocument") -> bytes:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from docling_core.types.doc import DocItem, DoclingDocument, FormItem, KeyValueItem, TextItem
+from docling_core.types.doc import DocItem, DoclingDocument, FormItem, KeyValueItem, PictureItem, TextItem
 
-from pincite.chunk.items import Items, is_furniture, table_data
+from pincite.chunk.items import Items, description_of, is_furniture, table_data
 from pincite.geometry import Box
 from pincite.reading import Finding, Layout
 
@@ -29,7 +29,8 @@ def has_text(item: DocItem) -> bool:
 
 
 def is_body_text(item: DocItem) -> bool:
-    return not is_furniture(item) and has_text(item)
+    is_described = isinstance(item, PictureItem) and bool(description_of(item).text)
+    return not is_furniture(item) and (is_described or has_text(item))
 
 
 def has_body_text(document: DoclingDocument) -> bool:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pincite.reading import Finding
 
-UNREAD = ("unreadable_page", "ocr_language_missing", "ocr_skipped", "engine_error", "output_cut_short")
+UNREAD = ("unreadable_page", "ocr_illegible", "ocr_skipped", "engine_error", "output_cut_short")
 """Given by a reader that knows why it did not read all of a page."""
 PAGE_WITHOUT_TEXT = "page_without_text"
 WORDS_NOT_READ = "words_not_read"

@@ -24,7 +24,7 @@ def attach_findings(records: Sequence[Record], findings: Iterable[Finding]) -> N
             by_page.setdefault(page_no, []).append(record)
     for finding in findings:
         concerned: Sequence[Record]
-        concerned = [record for ref in finding.refs for record in by_ref.get(ref) or first_under.get(ref, ())]
+        concerned = [record for ref in finding.refs for record in by_ref.get(ref) or first_under.get(ref, [])]
         if not concerned and finding.page_no:
             concerned = by_page.get(finding.page_no, ())
         elif not finding.refs:

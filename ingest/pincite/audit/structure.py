@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from docling_core.types.doc import DocItemLabel, DoclingDocument, FloatingItem, TableItem
+from docling_core.types.doc import DocItemLabel, DoclingDocument, FloatingItem, SectionHeaderItem, TableItem
 
 from pincite.audit.content import all_items, finding_on, has_text, quoted
 from pincite.audit.findings import CAPTION_WITHOUT_OBJECT, EMPTY_TABLE, HEADING_OUT_OF_ORDER, TABLE_WITHOUT_HEADER
@@ -45,7 +45,7 @@ def heading_findings(document: DoclingDocument) -> Iterator[Finding]:
     seen: dict[str, set[Number]] = {}
     last: dict[str, Number] = {}
     for item, _ in document.iterate_items():
-        if item.label != DocItemLabel.SECTION_HEADER or not (found := _NUMBERED.match(item.text)):
+        if not isinstance(item, SectionHeaderItem) or not (found := _NUMBERED.match(item.text)):
             continue
         series, number = (found["series"] or "").casefold(), tuple(map(int, found["number"].split(".")))
         if number == (1,) or series not in seen:

@@ -6,7 +6,7 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 from pincite.errors import UsageError
-from pincite.geometry import Box
+from pincite.geometry import Box, area, intersection
 from pincite.query.highlight import render_page
 from pincite.retained import Item
 from pincite.store.parts import Parts
@@ -48,7 +48,7 @@ def draw(parts: Parts, name: str, page_no: int, password: str | None) -> Image.I
                 continue
             pen.outline(bbox, colour, 2)
             order += not item.is_furniture
-            tag = item.label if item.is_furniture else f"{order} {item.label}{item.level or ''}"
+            tag = item.label if item.is_furniture else f"{order} {item.label} {item.level or ''}".strip()
             tags.append((bbox, f"{tag} ?", _RED) if item.self_ref in doubted else (bbox, tag, colour))
     for bbox, tag, colour in tags:
         pen.tag(bbox, tag, colour)
@@ -59,9 +59,11 @@ class _Pen:
     def __init__(self, image: Image.Image, scale: float, page_height: float) -> None:
         self._draw, self._scale, self._page_height = ImageDraw.Draw(image, "RGBA"), scale, page_height
         self._font = ImageFont.load_default(_FONT_PIXELS)
+        self._outlined: list[Box] = []
 
     def outline(self, bbox: dict[str, Any], colour: Colour, width: int) -> None:
         left, top, right, bottom = self._pixels(bbox)
+        self._outlined.append((left, top, right, bottom))
         self._draw.rectangle((left - width, top - width, right + width, bottom + width), None, colour, width)
 
     def cells(self, item: Item, page_no: int) -> None:
@@ -69,10 +71,12 @@ class _Pen:
             self._draw.rectangle(self._pixels(bbox), (*_GREEN, 55 if is_header else 0), (*_GREEN, 170))
 
     def tag(self, bbox: dict[str, Any], text: str, colour: Colour) -> None:
-        """Over the box's top-left corner, where it hides the least print."""
+        """Beside the box's top-left corner, or above it where that would hide another item."""
         left, top, _, _ = self._pixels(bbox)
         width = self._draw.textlength(text, self._font) + 4
-        left, top = (left - width - 2, top - 2) if left > width + 2 else (left - 2, max(0, top - _FONT_PIXELS - 4))
+        beside = left - width - 2, top, left - 2, top + _FONT_PIXELS
+        is_free = beside[0] >= 0 and not any(area(intersection(beside, box)) for box in self._outlined)
+        left, top = (beside[0], top - 2) if is_free else (left - 2, max(0, top - _FONT_PIXELS - 4))
         self._draw.rectangle((left, top, left + width, top + _FONT_PIXELS + 2), (*colour, 215))
         self._draw.text((left + 2, top), text, "white", self._font)
 
