@@ -12,9 +12,14 @@ def union(boxes: Iterable[Box]) -> Box:
 
 
 def rounded(box: Box) -> Box:
-    """To the tenth of a point that records keep. Adding zero turns -0.0 into 0.0, which would hash differently."""
+    """To the tenth of a point that records keep. Quicker than `round`, and never -0.0, which would hash apart."""
     left, top, right, bottom = box
-    return round(left, 1) + 0.0, round(top, 1) + 0.0, round(right, 1) + 0.0, round(bottom, 1) + 0.0
+    return (
+        (left * 10 + 0.5) // 1 / 10,
+        (top * 10 + 0.5) // 1 / 10,
+        (right * 10 + 0.5) // 1 / 10,
+        (bottom * 10 + 0.5) // 1 / 10,
+    )
 
 
 def area(box: Box) -> float:

@@ -7,7 +7,7 @@ from pincite.geometry import Box, intersection
 from pincite.read.pdf import native
 from pincite.read.pdf.frame import Matrix, transformed
 
-_EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
+EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
 
 
 class Clips:
@@ -19,15 +19,19 @@ class Clips:
         clip = native.clip_path(item)
         paths = native.clip_path_count(clip)
         if paths <= 0:
-            return _EVERYWHERE
+            return EVERYWHERE
         # Objects under one clip share its points, so the address of the last path names it.
         key = native.clip_segment(clip, paths - 1, 0), to_frame
         if key not in self._known:
-            box: Box = _EVERYWHERE
+            box: Box = EVERYWHERE
             for path in range(paths):
                 box = intersection(box, transformed(self._path_box(clip, path), to_frame))
             self._known[key] = box
         return self._known[key]
+
+    @staticmethod
+    def clipped(items: list[int]) -> list[bool]:
+        return [paths > 0 for paths in map(native.clip_path_count, map(native.clip_path, items))]
 
     def _path_box(self, clip: int, path: int) -> Box:
         points = []
@@ -37,6 +41,6 @@ class Clips:
             native.segment_point(segment, *self._point.slots)
             points.append(self._point.values[:])
         if not points:
-            return _EVERYWHERE
+            return EVERYWHERE
         xs, ys = zip(*points, strict=True)
         return min(xs), min(ys), max(xs), max(ys)

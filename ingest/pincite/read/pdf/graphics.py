@@ -100,6 +100,9 @@ class _Collector:
         colour = self._fill_colour(path) if filled else None
         if not stroked and colour is None:
             return
+        # Most paths are thin filled rectangles, whose bounds say all.
+        if not stroked and native.path_segment_count(path) <= 5 and self._added_as_rule(self._bounds(path, to_frame)):
+            return
         for points, curved in self._subpaths(path, then(self._matrix(path), to_frame)):
             xs, ys = zip(*points, strict=True)
             box = min(xs), min(ys), max(xs), max(ys)

@@ -38,7 +38,7 @@ class Vocabulary:
         head, tail = before.lower(), after.rstrip(_PUNCTUATION).lower()
         same_case = after.islower() or (before + after).isupper()
         whole = head + tail in self._plain_words and (head + tail).isalpha()
-        return whole and same_case and len(head) > len(tail) > 0 and not {head, tail} <= self._plain_words
+        return whole and same_case and len(head) > 1 and bool(tail) and not {head, tail} <= self._plain_words
 
     def is_one_word(self, before: str, after: str) -> bool:
         """Whether the hyphen that ends `before` is only there to break a word."""

@@ -12,6 +12,7 @@ import pypdfium2.raw as raw
 
 from pincite.geometry import area, intersection
 from pincite.read.pdf import native
+from pincite.read.pdf.clips import EVERYWHERE
 from pincite.read.pdf.frame import Matrix
 from pincite.read.pdf.glyphs import Glyphs
 from pincite.read.pdf.graphics import Artwork
@@ -33,8 +34,7 @@ def doubted_words(
 ) -> np.ndarray:
     objects, ink = printed.styles.objects.tolist(), printed.styles.ink
     x, y = (printed.boxes[:2] + printed.boxes[2:]) / 2
-    left, top, right, bottom = _clip_boxes(objects, artwork, to_frame).T
-    doubted: np.ndarray = (x < left) | (x > right) | (y < top) | (y > bottom) | np.isin(objects, list(layered))
+    doubted = np.isin(objects, list(layered)) | _clipped_away(objects, x, y, artwork, to_frame)
     on_colour = np.zeros(len(objects), bool)
     turn = np.fromiter(map(artwork.order.get, objects, repeat(np.inf)), float)
     paints = np.array(artwork.paints).reshape(-1, 6)
@@ -107,14 +107,16 @@ def _is_under_image(printed: PrintedWords, n: int, artwork: Artwork) -> bool:
     return _lies_on(printed.words[n], np.array(later).reshape(-1, 4))
 
 
-def _clip_boxes(objects: list[int], artwork: Artwork, to_frame: Matrix) -> np.ndarray:
-    boxes = {}
-    for item in set(objects):
+def _clipped_away(objects: list[int], x: np.ndarray, y: np.ndarray, artwork: Artwork, to_frame: Matrix) -> np.ndarray:
+    clips = np.full((len(objects), 4), EVERYWHERE)
+    for n, (item, clipped) in enumerate(zip(objects, artwork.clips.clipped(objects), strict=True)):
         if form := artwork.forms.get(item):
-            boxes[item] = intersection(form[1], artwork.clips.box(item, form[0]))
-        else:
-            boxes[item] = artwork.clips.box(item, to_frame)
-    return np.array([boxes[item] for item in objects])
+            clips[n] = intersection(form[1], artwork.clips.box(item, form[0])) if clipped else form[1]
+        elif clipped:
+            clips[n] = artwork.clips.box(item, to_frame)
+    left, top, right, bottom = clips.T
+    outside: np.ndarray = (x < left) | (x > right) | (y < top) | (y > bottom)
+    return outside
 
 
 def _is_scan(page: Page) -> bool:
