@@ -4,13 +4,12 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from pincite.errors import InputError
 from pincite.geometry import Box
 from pincite.read.pdf.ocr.judge import Verdict
 from pincite.reading import Finding, PageFacts, PageKind, Reading
 
 OCR_FONT = "OCR"
-UNREADABLE, SKIPPED = "ocr_language_missing", "ocr_skipped"
+UNREADABLE = "unreadable_page"
 
 
 class ScanFacts(Struct, omit_defaults=True):
@@ -25,8 +24,9 @@ def unread_facts(page_no: int, verdict: Verdict) -> ScanFacts:
     """For a page that gets no OCR, whether or not it needs any."""
     if not verdict.needs_ocr:
         return ScanFacts(verdict.kind)
+    name = UNREADABLE if verdict.kind in ("image", "broken_text") else "ocr_skipped"
     what = "its text layer looks garbled" if verdict.suspects else "it may have words that are only drawn"
-    return ScanFacts(verdict.kind, [Finding(SKIPPED, f"{what}, and OCR is off: give --ocr auto", page_no)])
+    return ScanFacts(verdict.kind, [Finding(name, f"{what}, and OCR is off: give --ocr auto", page_no)])
 
 
 def add_scan_facts(reading: Reading, pages: dict[int, ScanFacts]) -> None:
@@ -51,10 +51,3 @@ def _ocr_items(reading: Reading, pages: dict[int, ScanFacts]) -> dict[int, dict[
         if word := next((word for word in words if (word.page_no, word.box) in recognized), None):
             items[word.page_no]["/".join(key.split("/")[:3])] = None
     return items
-
-
-def refuse_unread(reading: Reading) -> None:
-    """A document with no text at all fails with the reason that its pages gave."""
-    reasons = (finding for finding in reading.layout.findings if finding.name in (UNREADABLE, SKIPPED))
-    if not reading.layout.words and (reason := next(reasons, None)):
-        raise InputError(reason.detail)

@@ -21,6 +21,7 @@ SQUARE = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 class Ink(NamedTuple):
     columns: np.ndarray
     """Whether each column of pixels holds any."""
+    mask: np.ndarray
     baseline: float
     size: float
     stroke: float
@@ -37,14 +38,20 @@ def measure(line: np.ndarray, text: str) -> Ink:
     own &= (heights < height) | (stats[:, cv2.CC_STAT_WIDTH] > 0.2 * height)
     own[0] = False
     if not own.any():
-        return Ink(np.ones(line.shape[1], bool), 0.75 * height, 0.7 * height, 0)
+        return Ink(np.ones(line.shape[1], bool), np.ones_like(mask, bool), 0.75 * height, 0.7 * height, 0)
     mask = own[labels]
     edge = np.count_nonzero(mask[:, 1:] != mask[:, :-1]) + np.count_nonzero(mask[1:] != mask[:-1])
     letters = own & (heights >= 0.45 * heights[own].max())
     baseline, size = _baseline_and_size(tops[letters], bottoms[letters], text)
     if not any(map(str.isalnum, text)) or size < 0.3 * height:
         baseline, size = 0.75 * height, 0.7 * height
-    return Ink(mask.any(axis=0), baseline, size, 2 * float(mask.sum()) / max(edge, 1))
+    return Ink(mask.any(axis=0), mask, baseline, size, 2 * float(mask.sum()) / max(edge, 1))
+
+
+def alone(line: np.ndarray, ink: Ink) -> np.ndarray:
+    """The line without the rules and the tips of other lines around it."""
+    near = cv2.dilate(ink.mask.astype(np.uint8), np.ones((5, 5), np.uint8))
+    return np.where(near[..., None], line, np.median(line, axis=(0, 1)).astype(np.uint8))
 
 
 def _letter_mask(line: np.ndarray) -> np.ndarray:

@@ -10,8 +10,8 @@ from pincite.reading import PageKind
 
 # Shares of the page.
 _LARGE_PICTURE, SCAN_COVER = 0.08, 0.5
-_TEXT_COVER = 0.06
-"""The share of a picture under words that makes it their background, or a scan that has its OCR layer."""
+_FEWEST_WORDS, _TEXT_COVER = 25, 0.04
+"""The words over a picture, and the share of it they cover, that make it a background or a scan with an OCR layer."""
 _FEWEST_OUTLINES = 20
 _FEWEST_LETTERS = 60
 _ODD = re.compile("[\x00-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
@@ -75,14 +75,21 @@ def _joined(images: list[Box]) -> list[Box]:
 
 
 def _is_under_text(box: Box, words: list[Word]) -> bool:
-    return sum(area(word.box) for word in words if centred_in(word.box, box)) > _TEXT_COVER * area(box)
+    over = [area(word.box) for word in words if centred_in(word.box, box)]
+    return len(over) >= _FEWEST_WORDS and sum(over) > _TEXT_COVER * area(box)
 
 
-def _suspects(page: Page) -> tuple[list[Word], ...]:
+def words_by_font(page: Page) -> list[list[Word]]:
     fonts = defaultdict(list)
     for word in page.words:
         fonts[word.font].append(word)
-    return tuple(words for words in fonts.values() if _looks_garbled("".join([word.text for word in words])))
+    return list(fonts.values())
+
+
+def _suspects(page: Page) -> tuple[list[Word], ...]:
+    """Single letters are mostly mathematics, which has few vowels."""
+    fonts = words_by_font(page)
+    return tuple(words for words in fonts if _looks_garbled("".join([w.text for w in words if len(w.text) > 3])))
 
 
 def _looks_garbled(text: str) -> bool:

@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 
 from pincite.read.pdf.ocr.facts import OCR_FONT, UNREADABLE, ScanFacts
 from pincite.read.pdf.ocr.judge import Verdict
-from pincite.read.pdf.ocr.layer import is_broken
+from pincite.read.pdf.ocr.layer import broken_words
 from pincite.read.pdf.ocr.merge import add_scan
 from pincite.read.pdf.ocr.render import Rendering, render
 from pincite.read.pdf.ocr.scan import Scan, read_scan, shows_text
@@ -16,6 +16,7 @@ from pincite.read.pdf.page import Page, Word
 from pincite.reading import Finding
 
 _DOUBTFUL_CONFIDENCE = 0.85
+_MANY_WORDS = 5
 _REMEMBERED_PICTURES = 64
 
 _pictures: OrderedDict[tuple[object, ...], Scan] = OrderedDict()
@@ -25,7 +26,7 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     """Changes the page in place."""
     facts = ScanFacts(verdict.kind)
     whole = render(pdf, page) if always or verdict.whole or verdict.suspects else None
-    broken = [word for words in verdict.suspects if whole and is_broken(words, whole) for word in words]
+    broken = broken_words(page, verdict.suspects, whole) if whole else []
     if broken:
         facts.kind = "broken_text"
         _leave_out(page, broken, "broken_text")
@@ -43,7 +44,7 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     recognized = sum(word.font == OCR_FONT for word in page.words)
     facts.all_ocr = 0 < recognized == len(page.words)
     if facts.kind in ("text", "mixed") and not always:
-        facts.kind = "mixed" if recognized or facts.findings else "text"
+        facts.kind = "mixed" if recognized else "text"
     return facts
 
 
@@ -70,9 +71,12 @@ def _count(page: Page, reason: str, words: int) -> None:
 
 
 def _note_doubts(page: Page, scan: Scan, facts: ScanFacts) -> None:
-    _count(page, UNREADABLE if scan.missing else "illegible", scan.illegible_words)
+    _count(page, "no_recognizer" if scan.missing else "illegible", scan.illegible_words)
     if scan.missing:
         facts.findings.append(Finding(UNREADABLE, scan.missing, page.page_no))
+    elif scan.illegible_words >= _MANY_WORDS:
+        detail = f"about {scan.illegible_words} words could not be read"
+        facts.findings.append(Finding("ocr_illegible", detail, page.page_no))
     elif scan.confidence < _DOUBTFUL_CONFIDENCE:
         detail = f"the recognizer's mean confidence is {scan.confidence:.2f}"
         facts.findings.append(Finding("ocr_low_confidence", detail, page.page_no))

@@ -1,6 +1,7 @@
 """An image becomes words, rules and pictures, in a frame where its text is upright and level."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,20 +9,22 @@ from pincite.geometry import Box
 from pincite.read.pdf.frame import transformed
 from pincite.read.pdf.ocr import tesseract
 from pincite.read.pdf.ocr.facts import OCR_FONT
-from pincite.read.pdf.ocr.ink import Ink, fitted, letters_to_tokens, measure
+from pincite.read.pdf.ocr.ink import Ink, alone, fitted, letters_to_tokens, measure
 from pincite.read.pdf.ocr.models import Letter, detect_lines, recognize
-from pincite.read.pdf.ocr.shapes import find_shapes
+from pincite.read.pdf.ocr.shapes import find_shapes, without_column_rules
 from pincite.read.pdf.ocr.sizes import are_bold, steady_sizes
-from pincite.read.pdf.ocr.spelling import choose
-from pincite.read.pdf.ocr.strips import Strip, cut, moved, reading_angle, sides, skew_of, warped
+from pincite.read.pdf.ocr.spelling import choose, is_upside_down, share_read, unknown_script
+from pincite.read.pdf.ocr.strips import Strip, cut, levelled, moved, reading_angle, sides, skew_of, warped
 from pincite.read.pdf.ocr.tesseract import Token
 from pincite.read.pdf.page import Word
-from pincite.read.pdf.turning import turned_size, turning
+from pincite.read.pdf.turning import turning
+from pincite.read.pdf.words import ASCENT
 
 _DETECTOR_SHRINK = 0.6
 _GLANCE_PIXELS = 250_000
-_LEAST_CONFIDENCE = 0.5
-_ABOVE_BASELINE = 0.8
+_LEAST_CONFIDENCE, _SURE = 0.4, 0.88
+_LEAST_SHARE_READ = 0.45
+_FEW_WORDS = 8
 _WORD_LENGTH = 2.5
 """In line heights, to count the words of a line that cannot be read."""
 
@@ -41,6 +44,13 @@ class Scan:
     confidence: float = 1.0
 
 
+class _Line(NamedTuple):
+    strip: Strip
+    ink: Ink
+    tokens: list[Token]
+    is_legible: bool
+
+
 def shows_text(image: np.ndarray) -> bool:
     """A glance at a small copy, which is all that a photo or a background costs."""
     shrink = min(_DETECTOR_SHRINK, (_GLANCE_PIXELS / (image.shape[0] * image.shape[1])) ** 0.5)
@@ -53,32 +63,39 @@ def read_scan(image: np.ndarray, scale: float, language: str | None, near_vietna
     lines = detect_lines(image, _DETECTOR_SHRINK)
     if not len(lines):
         return Scan()
-    scan = Scan()
-    image, lines = _set_upright(scan, image, lines)
-    strips, read = zip(*(_read_line(image, corners) for corners in lines), strict=True)
-    choice = choose([strip.pixels for strip in strips], list(read), language, near_vietnamese)
+    angle = reading_angle(image, lines)
+    scan, upright, strips, read = _read_at(image, lines, angle, scale)
+    pixels = [strip.pixels for strip in strips]
+    choice = choose(pixels, read, language, near_vietnamese)
     if choice.missing:
         return Scan(illegible_words=sum(map(_word_count, strips)), missing=choice.missing)
-    spelled = [(strip, *_spell(strip, letters, choice.language)) for strip, letters in zip(strips, read, strict=True)]
-    legible = [line for line in spelled if _confidence(line[2]) >= _LEAST_CONFIDENCE]
-    scan.illegible_words = sum(len(tokens) for *_, tokens in spelled) - sum(len(tokens) for *_, tokens in legible)
+    if choice.language and is_upside_down(pixels, choice.language):
+        scan, upright, strips, read = _read_at(image, lines, (angle + 180) % 360, scale)
+    spelled = [_spell(strip, letters, choice.language) for strip, letters in zip(strips, read, strict=True)]
+    legible = [line for line in spelled if line.is_legible]
+    scan.illegible_words = sum(_word_count(line.strip) for line in spelled if not line.is_legible)
+    if scan.illegible_words > max(_FEW_WORDS, 2 * sum(_word_count(line.strip) for line in legible)):
+        return Scan(illegible_words=sum(map(_word_count, strips)), missing=unknown_script())
     if legible:
-        scan.confidence = _confidence([token for *_, tokens in spelled for token in tokens])
+        scan.confidence = _confidence([token for line in legible for token in line.tokens])
         scan.words = _words(legible, scale)
-        scan.rules, scan.pictures = find_shapes(image, [word.box for word in scan.words], scale)
+        scan.rules, scan.pictures = find_shapes(upright, [word.box for word in scan.words], scale)
     return scan
 
 
-def _set_upright(scan: Scan, image: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _read_at(
+    image: np.ndarray, lines: np.ndarray, angle: int, scale: float
+) -> tuple[Scan, np.ndarray, list[Strip], list[list[Letter]]]:
+    """Sets the image upright for text that lies at this angle, and gives its lines to the built-in recognizer."""
     height, width = image.shape[:2]
-    angle = reading_angle(image, lines)
-    scan.turn, lines = -angle % 360, np.roll(lines, -angle // 90, axis=1)
-    scan.skew = skew_of(moved(lines, turning(width, height, scan.turn)))
-    if not (scan.turn or scan.skew):
-        return image, lines
-    matrix = turning(width, height, scan.turn, scan.skew)
-    new_width, new_height = turned_size(width, height, scan.turn)
-    return warped(image, matrix, (int(new_width), int(new_height))), moved(lines, matrix)
+    turn, lines = -angle % 360, np.roll(lines, -angle // 90, axis=1)
+    skew = skew_of(moved(lines, turning(width, height, turn)))
+    if turn or skew:
+        matrix = turning(width, height, turn, skew)
+        image, lines = warped(image, matrix, (height, width) if turn % 180 else (width, height)), moved(lines, matrix)
+    unruled = without_column_rules(image, lines, scale)
+    read = [_read_line(unruled, corners) for corners in levelled(lines)]
+    return Scan(turn, skew), image, [strip for strip, _ in read], [letters for _, letters in read]
 
 
 def _read_line(image: np.ndarray, corners: np.ndarray) -> tuple[Strip, list[Letter]]:
@@ -89,16 +106,20 @@ def _read_line(image: np.ndarray, corners: np.ndarray) -> tuple[Strip, list[Lett
     return max(readings, key=lambda both: sum(x.confidence**4 for x in both[1]) - 0.5 * bool(both[0].angle))
 
 
-def _spell(strip: Strip, letters: list[Letter], language: str | None) -> tuple[Ink, list[Token]]:
+def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
     """Figures stay with the built-in recognizer, which reads them better."""
     text = "".join(letter.text for letter in letters)
     ink = measure(strip.pixels, text)
     tokens = letters_to_tokens(letters, ink)
     is_figure = not any(map(str.isalpha, text)) and len(text) * ink.size > np.count_nonzero(ink.columns) * 1.2
-    if language and not (is_figure and _confidence(tokens) > 0.9):
-        tokens = tesseract.read_line(strip.pixels, language)
+    if language and not (is_figure and _confidence(tokens) >= _SURE):
+        tokens = tesseract.read_line(alone(strip.pixels, ink), language)
         ink = measure(strip.pixels, " ".join(token.text for token in tokens))
-    return ink, fitted(tokens, ink) if tokens else []
+        is_legible = _confidence(tokens) >= _LEAST_CONFIDENCE
+    else:
+        # Letters that are spaced out fill little of their line, but are read surely.
+        is_legible = share_read(strip.pixels, letters) >= _LEAST_SHARE_READ or _confidence(tokens) >= _SURE
+    return _Line(strip, ink, fitted(tokens, ink) if tokens else [], is_legible)
 
 
 def _confidence(tokens: list[Token]) -> float:
@@ -109,14 +130,14 @@ def _word_count(strip: Strip) -> int:
     return max(1, round(strip.pixels.shape[1] / strip.pixels.shape[0] / _WORD_LENGTH))
 
 
-def _words(lines: list[tuple[Strip, Ink, list[Token]]], scale: float) -> list[Word]:
-    letters = np.array([sum(len(token.text) for token in tokens) for *_, tokens in lines])
-    sizes = steady_sizes(np.array([ink.size for _, ink, _ in lines]), letters)
-    bold = are_bold(np.array([ink.stroke for _, ink, _ in lines]), sizes, letters)
+def _words(lines: list[_Line], scale: float) -> list[Word]:
+    letters = np.array([sum(len(token.text) for token in line.tokens) for line in lines])
+    sizes = steady_sizes(np.array([line.ink.size for line in lines]), letters)
+    bold = are_bold(np.array([line.ink.stroke for line in lines]), sizes, letters)
     words = []
-    for (strip, ink, tokens), measured, is_bold in zip(lines, sizes.tolist(), bold.tolist(), strict=True):
+    for (strip, ink, tokens, _), measured, is_bold in zip(lines, sizes.tolist(), bold.tolist(), strict=True):
         size = max(1, round(2 * measured / scale)) * scale / 2
-        top = ink.baseline - _ABOVE_BASELINE * size
+        top = ink.baseline - ASCENT * size
         for token in tokens:
             # A glyph's box is a little wider than its ink.
             box = token.start - 0.04 * size, top, token.end + 0.04 * size, top + size

@@ -15,9 +15,7 @@ _LEAST_PICTURE_INK = 0.04
 
 def find_shapes(image: np.ndarray, words: list[Box], scale: float) -> tuple[list[Box], list[Box]]:
     """The rules and the pictures, in pixels as the words are. `scale` is the pixels of a point."""
-    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
-    window = 2 * round(5 * scale) + 3
-    ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, _CONTRAST)
+    ink = _ink(image, scale)
     text = np.zeros_like(ink)
     for left, top, right, bottom in words:
         cv2.rectangle(text, (int(left - scale), int(top - scale)), (int(right + scale), int(bottom + scale)), [1], -1)
@@ -26,6 +24,26 @@ def find_shapes(image: np.ndarray, words: list[Box], scale: float) -> tuple[list
     rules = _rules(across, text, scale) + _rules(down, text, scale)
     pictures = _pictures(ink & ~(text | across | down), text, scale)
     return [rule for rule in rules if not any(_within(rule, picture) for picture in pictures)], pictures
+
+
+def without_column_rules(image: np.ndarray, lines: np.ndarray, scale: float) -> np.ndarray:
+    """A rule beside a word would be read as a letter. Unlike a letter's stroke, it reaches beyond its line."""
+    starts, ends = lines.min(axis=1) - scale, lines.max(axis=1) + scale
+    runs = _runs(_ink(image, scale), (_odd(_SHORTEST_ACROSS * scale), 1), (1, 3))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(runs)
+    is_rule = [
+        pixels <= (_THICKEST_RULE * scale + 2) * height
+        and not ((starts <= (x, y)) & (ends >= (x + width, y + height))).all(axis=1).any()
+        for x, y, width, height, pixels in stats[1:].tolist()
+    ]
+    paper = cv2.dilate(image, np.ones((1, _odd(2 * _THICKEST_RULE * scale)), np.uint8))
+    return cv2.copyTo(paper, np.array([False, *is_rule], np.uint8)[labels], image.copy())
+
+
+def _ink(image: np.ndarray, scale: float) -> np.ndarray:
+    """Whatever is darker than its surroundings, so that shading and uneven light do not count."""
+    grey, window = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), 2 * round(5 * scale) + 3
+    return cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, _CONTRAST)
 
 
 def _odd(length: float) -> int:

@@ -19,9 +19,12 @@ from pincite.read.pdf.ocr.languages import (
 from pincite.read.pdf.ocr.models import Letter
 
 _SAMPLED_LINES = 6
+_SHORTEST_SAMPLE = 8
+"""In line heights."""
 _SURE = 0.9
+_WELL_READ = 0.8
 _MOST_ILLEGIBLE = 0.3
-_GOOD_READING = 0.7
+_GOOD_READING = 0.8
 _FEWEST_LETTERS = 20
 _VIETNAMESE = re.compile("[ơưƠƯ\u1ea0-\u1ef9]")
 _GREEK = re.compile("[α-ω]{3}")
@@ -34,29 +37,35 @@ class Choice(NamedTuple):
     """What to install, where nothing that is installed can spell the text."""
 
 
+class Trial(NamedTuple):
+    confidence: float
+    text: str
+    language: str
+
+
 def choose(lines: list[np.ndarray], read: list[list[Letter]], language: str | None, near_vietnamese: bool) -> Choice:
     """The text around a picture tells the language of a few words in it."""
     if language:
         return _for_language(language)
     lengths = np.array([line.shape[1] / line.shape[0] for line in lines])
-    poor = np.array([not is_legible(line, letters) for line, letters in zip(lines, read, strict=True)])
+    poor = np.array([share_read(line, letters) < _WELL_READ for line, letters in zip(lines, read, strict=True)])
     text = " ".join("".join(letter.text for letter in letters) for letters in read)
     if 3 * len(_GREEK.findall(text)) > 0.3 * sum(map(str.isalpha, text)):
         return _for_language("ell")
     if _is_vietnamese(text, near_vietnamese):
         return _for_language("vie")
     long = lengths > 4
-    if lengths[poor & long].sum() > _MOST_ILLEGIBLE * lengths[long].sum():
+    if lengths[poor & long].sum() > max(_MOST_ILLEGIBLE * lengths[long].sum(), _SHORTEST_SAMPLE):
         worst = np.argsort(-lengths * poor, kind="stable")[: min(_SAMPLED_LINES, int(poor.sum()))]
         return _for_other_script([lines[n] for n in worst])
     return Choice()
 
 
-def is_legible(line: np.ndarray, letters: list[Letter]) -> bool:
+def share_read(line: np.ndarray, letters: list[Letter]) -> float:
     """A letter that the recognizer lacks is skipped, or becomes an unsure look-alike."""
     printed = [letter for letter in letters if not letter.text.isspace()]
     sure = sum(1 + bool(SQUARE.match(letter.text)) for letter in printed if letter.confidence > _SURE)
-    return sure >= 0.8 * len(printed) and sure >= 0.8 * (line.shape[1] / line.shape[0] - 1)
+    return sure / max(1, len(printed), line.shape[1] / line.shape[0] - 1)
 
 
 def has_vietnamese_letters(text: str) -> bool:
@@ -86,32 +95,39 @@ def _for_language(language: str) -> Choice:
     )
 
 
+def unknown_script() -> str:
+    return f"no installed recognizer can read it: if it is in another script, run `{install_command('LANGUAGE')}`"
+
+
 def _for_other_script(sample: list[np.ndarray]) -> Choice:
-    """Each script's first installed language reads the sample, and the surest reading names the language."""
+    """Each script's first installed language reads the sample, and a sure reading names the language."""
     others = [codes for script, codes in LANGUAGES.items() if not (is_built_in(codes[0]) or "Latin" in script)]
     installed = [code for codes in others if (code := next(filter(data_folder, codes), None))]
-    confidence, text, code = max((_trial(sample, code) for code in installed), default=(0.0, "", ""))
-    if confidence >= _GOOD_READING:
-        named = _language_of(text)
-        return _for_language(named if named and SCRIPTS[named] == SCRIPTS[code] else code)
+    best = max((trial(lines, code) for code in installed for lines in (sample, flipped(sample))), default=None)
+    if best and best.confidence >= _GOOD_READING:
+        named = _language_of(best.text)
+        return _for_language(named if named and SCRIPTS[named] == SCRIPTS[best.language] else best.language)
     script = tesseract.script_of(sample)
-    if script in ("Latin", "Han"):
-        return Choice()
-    if script in LANGUAGES:
+    if script in LANGUAGES and not is_built_in(LANGUAGES[script][0]):
         return _for_language(next(filter(data_folder, LANGUAGES[script]), LANGUAGES[script][0]))
-    command = install_command("LANGUAGE")
-    return Choice(missing=f"no installed recognizer can read its script: run `{command}`, or give --ocr-lang")
+    return Choice()
 
 
-def _trial(sample: list[np.ndarray], language: str) -> tuple[float, str, str]:
+def trial(sample: list[np.ndarray], language: str) -> Trial:
+    """Many languages' data can spell English too, so only the words in other letters speak for a language."""
     tokens = [token for line in sample for token in tesseract.read_line(line, language)]
-    text = " ".join(token.text for token in tokens)
-    return (
-        sum(t.confidence * len(t.text) for t in tokens if not t.text.isascii()) / max(1, _letters(text)),
-        text,
-        language,
-    )
+    words = [token for token in tokens if any(map(str.isalpha, token.text))]
+    sure = sum(word.confidence * len(word.text) for word in words if not word.text.isascii())
+    return Trial(sure / max(1, sum(len(word.text) for word in words)), " ".join(word.text for word in words), language)
 
 
-def _letters(text: str) -> int:
-    return sum(len(word) for word in text.split() if any(map(str.isalpha, word)))
+def flipped(lines: list[np.ndarray]) -> list[np.ndarray]:
+    return [line[::-1, ::-1] for line in lines]
+
+
+def is_upside_down(lines: list[np.ndarray], language: str) -> bool:
+    """For a script in which the built-in recognizer could not tell."""
+    if "Latin" in SCRIPTS[language]:
+        return False
+    sample = sorted(lines, key=lambda line: -line.shape[1])[:_SAMPLED_LINES]
+    return trial(flipped(sample), language).confidence > trial(sample, language).confidence + 0.05

@@ -63,6 +63,18 @@ def skew_of(lines: np.ndarray) -> float:
     return round(skew, 2) if _LEAST_SKEW <= abs(skew) <= _MOST_SKEW else 0.0
 
 
+def levelled(lines: np.ndarray) -> np.ndarray:
+    """The detector tilts short lines at random. One that is nearly level gets a level box."""
+    lines, (widths, heights) = lines.copy(), sides(lines)
+    level = np.abs(lines[:, 1, 1] - lines[:, 0, 1]) < 0.25 * np.minimum(widths, heights)
+    level &= widths < 10 * heights
+    for axis, edges in ((0, ([0, 3], [1, 2])), (1, ([0, 1], [2, 3]))):
+        for corners in edges:
+            ends = np.ix_(level, corners, [axis])
+            lines[ends] = lines[ends].mean(axis=1, keepdims=True).round()
+    return lines
+
+
 def moved(lines: np.ndarray, matrix: Matrix) -> np.ndarray:
     return lines @ np.array(matrix[:4]).reshape(2, 2) + matrix[4:]
 

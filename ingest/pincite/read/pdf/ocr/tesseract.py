@@ -26,16 +26,32 @@ class Token(NamedTuple):
 def read_line(line: np.ndarray, language: str) -> list[Token]:
     """The words from left to right."""
     api = _api(language)
-    from tesserocr import RIL, iterate_level
-
     api.SetImage(Image.fromarray(np.pad(_on_white(line), _MARGIN, constant_values=255)))
-    api.Recognize()
-    tokens = []
-    for word in iterate_level(api.GetIterator(), RIL.WORD):
-        if not word.Empty(RIL.WORD) and (text := word.GetUTF8Text(RIL.WORD).strip(" |\u200e\u200f")):
-            left, _, right, _ = word.BoundingBox(RIL.WORD)
-            tokens.append(Token(text, left - _MARGIN, right - _MARGIN, word.Confidence(RIL.WORD) / 100))
-    return sorted(tokens, key=lambda token: token.start)
+    # The table has right-to-left words in reading order, which tesserocr's iterator has not.
+    rows = [row.split("\t") for row in api.GetTSVText(0).splitlines()]
+    pieces = [
+        Token(text, int(left) - _MARGIN, int(left) + int(width) - _MARGIN, float(confidence) / 100)
+        for *_, left, _, width, _, confidence, text in rows
+        if text.strip()
+    ]
+    words = (word._replace(text=word.text.strip("|\u200e\u200f")) for word in _joined(pieces, api.GetUTF8Text()))
+    return sorted((word for word in words if word.text), key=lambda word: word.start)
+
+
+def _joined(pieces: list[Token], text: str) -> list[Token]:
+    """In Korean and Thai each syllable comes as a word, and only the line's text shows where the spaces are."""
+    words: list[Token] = []
+    end = 0
+    for piece in pieces:
+        start = text.find(piece.text, end)
+        if words and start == end:
+            last = words.pop()
+            edges = min(last.start, piece.start), max(last.end, piece.end)
+            words.append(Token(last.text + piece.text, *edges, (last.confidence + piece.confidence) / 2))
+        else:
+            words.append(piece)
+        end = max(end, start + len(piece.text))
+    return words
 
 
 def script_of(lines: list[np.ndarray]) -> str | None:
@@ -64,5 +80,5 @@ def _api(language: str) -> Any:
     import tesserocr
 
     mode = tesserocr.PSM.OSD_ONLY if language == "osd" else tesserocr.PSM.SINGLE_LINE
-    settings = {"debug_file": os.devnull, "min_characters_to_try": "10"}
+    settings = {"debug_file": os.devnull, "min_characters_to_try": "10", "preserve_interword_spaces": "1"}
     return tesserocr.PyTessBaseAPI(path=str(data_folder(language)), lang=language, psm=mode, variables=settings)
