@@ -130,3 +130,16 @@ def test_every_row_of_a_chain_is_written_once_under_one_header_and_cited(fragmen
     assert all(holding(records, f"Harbour{n}x").embedding_text.count("Port|Tolls") == 1 for n in range(start))
     cited = [(span.self_ref, row) for record in records for span in record.spans for row in range(*span.rows)]
     assert cited == [(table.self_ref, row) for table in document.tables for row in range(table.data.num_rows)]
+
+
+@pytest.mark.parametrize(("first", "joined"), [(["Eel", "Anguilla"], True), (["Tree", "Genus"], False)])
+def test_first_row_of_words_is_an_entry_only_if_it_keeps_the_order(first, joined):
+    document = new_document()
+    add(
+        document,
+        1,
+        [["Fish", "Name"], ["Asp", "Aspius"], ["Bream", "Abramis"], ["Carp", "Cyprinus"], ["Dace", "Leuciscus"]],
+    )
+    add(document, 2, [first, ["Fir", "Abies"]])
+    layout = linked(document)
+    assert (len(layout.continuations), len(layout.findings)) == (joined, not joined)

@@ -108,6 +108,8 @@ def _judge(chain: _Chain, placed: _Placed, items: Items, foot: float) -> Continu
         columns = tuple(range(new.width))
     cut = _finishes_row(chain, new.rows_from(repeated)[:1], columns)
     own_header = not repeated and not cut and new.opens_with_header(head, columns)
+    if own_header is None and new.goes_on_from(last):
+        own_header = False
     if own_header or (foreign and (repeated or own_header is None or len(foreign) > 1 or re.search(r"\d", foreign[0]))):
         return "its header differs" if announced and not foreign else None
     if foreign:

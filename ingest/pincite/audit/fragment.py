@@ -19,6 +19,7 @@ CONTINUED = re.compile(
 _NUMBER = re.compile(r"\W*\d[\d\W]*(?:[^\W\d]{1,3}\W*)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NEARLY_ALL = 0.8
+_LABELS_IN_ORDER = 4
 _EXTRA_HEADER_ROWS = 2
 """An engine may cut the same header into more rows on another page."""
 _SAME_OUTLINE = 0.03
@@ -80,6 +81,15 @@ class Fragment:
             if len(row) > 1:
                 break
         return None if flagged else False
+
+    def goes_on_from(self, last: "Fragment") -> bool:
+        """Whether a first row of words is one more entry: it repeats a value, or keeps the alphabetical order."""
+        first = self.rows[min(self.rows)]
+        if self.width == last.width and any(at and text in last.body_columns[at] for at, text in first.items()):
+            return True
+        below = [row[0] for row in self.rows.values() if 0 in row][:2]
+        labels = [bare(label) for label in (*last.body_columns[0][-_LABELS_IN_ORDER:], *below)]
+        return 0 in first and len(labels) == _LABELS_IN_ORDER + 2 and labels == sorted(labels)
 
     def could_hold(self, column: int, text: str) -> bool:
         if _YEAR.fullmatch(text):
