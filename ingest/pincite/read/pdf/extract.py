@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -14,12 +15,12 @@ from pincite.read.pdf.checkboxes import add_checkboxes
 from pincite.read.pdf.forms import annotation_words
 from pincite.read.pdf.frame import pdf_to_frame, viewer_to_frame
 from pincite.read.pdf.glyphs import read_glyphs
-from pincite.read.pdf.graphics import add_graphics
+from pincite.read.pdf.graphics import Artwork, add_graphics
 from pincite.read.pdf.page import UNREADABLE, Page
 from pincite.read.pdf.spelling import respell
 from pincite.read.pdf.tags import add_tags, mark_names
-from pincite.read.pdf.visible import doubted_words, keep_visible, unseen_words
-from pincite.read.pdf.words import Pieces
+from pincite.read.pdf.visible import doubted_words, keep_visible, switch_off, unseen_words
+from pincite.read.pdf.words import Pieces, PrintedWords
 
 _LETTER = 612, 792
 
@@ -64,22 +65,39 @@ def _open_fields(pdf: pdfium.PdfDocument) -> None:
 
 def _extract(source: pdfium.PdfPage, page_no: int) -> Page:
     rotation, (width, height) = source.get_rotation(), source.get_size()
-    to_viewer, text_page = pdf_to_frame(source.get_bbox(), rotation), source.get_textpage()
-    glyphs = read_glyphs(text_page, to_viewer)
-    pieces = Pieces(glyphs, to_viewer) if len(glyphs.codes) else None
+    pieces = _pieces(source)
     turn = pieces.upright_turn() if pieces else 0
     page = Page(page_no, height, width, [], turn=turn) if turn % 180 else Page(page_no, width, height, [], turn=turn)
     to_frame = pdf_to_frame(source.get_bbox(), rotation + turn)
     artwork = add_graphics(page, native.address(source.raw), to_frame)
     if pieces:
-        printed = pieces.words(turn, viewer_to_frame(turn, width, height))
-        objects = printed.styles.objects.tolist()
-        marks = mark_names(list(set(objects)))
-        if marks and source.pdf.is_tagged():
-            add_tags(source, printed.words, objects, marks)
-        layered = {item for item, names in marks.items() if "OC" in names}
-        doubted = doubted_words(page, printed, artwork, layered, to_frame)
-        keep_visible(page, printed, unseen_words(source, page, glyphs, printed, artwork, doubted))
+        printed, unseen = _judged_words(source, page, pieces, artwork)
+        # PDFium drops a glyph that repeats one at the same place, so hidden text can take letters from visible text.
+        if hidden := switch_off(printed, unseen, artwork):
+            page.left_out = {"invisible": hidden}
+            if pieces := _pieces(source):
+                printed, unseen = _judged_words(source, page, pieces, artwork)
+    if pieces:
+        keep_visible(page, printed, unseen)
         respell(page)
     add_checkboxes(page, artwork.squares, list(annotation_words(source, page, to_frame)))
     return page
+
+
+def _pieces(source: pdfium.PdfPage) -> Pieces | None:
+    to_viewer = pdf_to_frame(source.get_bbox(), source.get_rotation())
+    glyphs = read_glyphs(source.get_textpage(), to_viewer)
+    return Pieces(glyphs, to_viewer) if len(glyphs.codes) else None
+
+
+def _judged_words(
+    source: pdfium.PdfPage, page: Page, pieces: Pieces, artwork: Artwork
+) -> tuple[PrintedWords, np.ndarray]:
+    """The words with their tags, and which of them a reader cannot see."""
+    printed = pieces.words(page.turn, viewer_to_frame(page.turn, *source.get_size()))
+    objects = printed.styles.objects.tolist()
+    marks = mark_names(list(set(objects)))
+    if marks and source.pdf.is_tagged():
+        add_tags(source, printed.words, objects, marks)
+    layered = {item for item, names in marks.items() if "OC" in names}
+    return printed, unseen_words(source, page, printed, artwork, doubted_words(page, printed, artwork, layered))

@@ -26,7 +26,7 @@ _DOUBLE_OFFSET = 0.25
 class Glyphs(NamedTuple):
     """In the order of drawing, without blanks."""
 
-    handle: int
+    text_page: pdfium.PdfTextPage
     indexes: np.ndarray
     """Their numbers in PDFium's text."""
     codes: np.ndarray
@@ -34,9 +34,13 @@ class Glyphs(NamedTuple):
     """Rows of left, top, right and bottom."""
     after_blank: np.ndarray
 
+    @property
+    def handle(self) -> int:
+        return native.address(self.text_page.raw)
+
     def taken(self, which: np.ndarray) -> "Glyphs":
         return Glyphs(
-            self.handle, self.indexes[which], self.codes[which], self.boxes[:, which], self.after_blank[which]
+            self.text_page, self.indexes[which], self.codes[which], self.boxes[:, which], self.after_blank[which]
         )
 
 
@@ -49,7 +53,7 @@ def read_glyphs(text_page: pdfium.PdfTextPage, to_viewer: Matrix) -> Glyphs:
     if len(indexes):
         native.filled(native.char_box, repeat(handle), indexes.tolist(), out=boxes)
     after_blank = np.diff(indexes, prepend=-2) > 1
-    glyphs = Glyphs(handle, indexes, codes[indexes], transformed_boxes(boxes.T, to_viewer), after_blank)
+    glyphs = Glyphs(text_page, indexes, codes[indexes], transformed_boxes(boxes.T, to_viewer), after_blank)
     return _with_accents_set(_without_doubles(glyphs))
 
 

@@ -21,7 +21,8 @@ Point = tuple[float, float]
 class Artwork:
     """What the graphics tell about the text: the order of painting, the clips, and the squares that may be ticked."""
 
-    def __init__(self) -> None:
+    def __init__(self, to_frame: Matrix) -> None:
+        self.to_frame = to_frame
         self.order: dict[int, float] = {}
         """Each object's turn in the painting."""
         self.forms: dict[int, tuple[Matrix, Box]] = {}
@@ -29,11 +30,12 @@ class Artwork:
         self.paints: list[tuple[float, ...]] = []
         """The box, turn and colour of each fill and image. The colour is 0xRRGGBB, or -1 where there are many."""
         self.squares: list[Box] = []
+        self.switched_off: set[int] = set()
         self.clips = Clips()
 
 
 def add_graphics(page: Page, handle: int, to_frame: Matrix) -> Artwork:
-    collector = _Collector(page)
+    collector = _Collector(page, Artwork(to_frame))
     objects = list(map(native.page_object, repeat(handle), range(native.page_object_count(handle))))
     collector.add(objects, to_frame, (0, 0, page.width, page.height), 0, 1)
     page.horizontal_rules = merged(page.horizontal_rules)
@@ -61,8 +63,8 @@ def merged(rules: list[Rule]) -> list[Rule]:
 
 
 class _Collector:
-    def __init__(self, page: Page) -> None:
-        self._page, self.artwork = page, Artwork()
+    def __init__(self, page: Page, artwork: Artwork) -> None:
+        self._page, self.artwork = page, artwork
         self._floats = native.Results(c_float, 6)
         self._mode, self._colour = native.Results(c_int, 2), native.Results(c_uint, 4)
 

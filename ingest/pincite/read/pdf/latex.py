@@ -54,7 +54,7 @@ def _rows(lines: list[Line]) -> list[list[Word]]:
 
 
 def _expression(words: list[Word], depth: int = 0) -> Iterator[str | Word]:
-    """The words with the markup between them. Those off the baseline are a fraction, or indices where they are small."""
+    """The words with their markup. Those off the baseline are a fraction, or indices where they are small."""
     main = _main_word(words)
     previous = None
     for on_baseline, group in groupby(words, lambda word: depth > _DEEPEST or _is_on_baseline(word, main)):

@@ -21,6 +21,8 @@ _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 _OPENING = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₫])\(?|\(")
 _AMOUNT = re.compile(r"[(\-−$€£¥]*\.?\d|[($]$")
 _LEADER = re.compile(r"[.…](?: ?[.…]){3,}(?!\d)|…{2,}")
+_CONJUNCTIONS = ("and", "or", "to", "und", "oder")
+"""They follow a suspended hyphen."""
 _HYPHENS = "-‐"
 
 
@@ -48,7 +50,7 @@ class Vocabulary:
         if head + tail in self._words:
             return True
         both_are_words = len(head) > 2 and head in self._words and tail in self._words
-        return after[0].islower() and "-" not in head + tail and not both_are_words
+        return after[0].islower() and "-" not in head + tail and not both_are_words and after not in _CONJUNCTIONS
 
 
 class Text:
@@ -103,7 +105,7 @@ class Text:
                 self._pieces[-1] = end[:-1]
                 self.length = self.words[-1].end = self.length - 1
                 return ""
-            return " " if first.text in ("and", "or", "to", "und", "oder") else ""
+            return " " if first.text in _CONJUNCTIONS else ""
         return "" if _UNSPACED.match(end[-1]) and _UNSPACED.match(first.text) else " "
 
 

@@ -13,8 +13,6 @@ import pypdfium2.raw as raw
 from pincite.geometry import area, intersection
 from pincite.read.pdf import native
 from pincite.read.pdf.clips import EVERYWHERE
-from pincite.read.pdf.frame import Matrix
-from pincite.read.pdf.glyphs import Glyphs
 from pincite.read.pdf.graphics import Artwork
 from pincite.read.pdf.page import Page, Word
 from pincite.read.pdf.styles import NO_INK
@@ -29,12 +27,10 @@ _PRINT_CONTRAST = 96
 """Both of 255 levels."""
 
 
-def doubted_words(
-    page: Page, printed: PrintedWords, artwork: Artwork, layered: set[int], to_frame: Matrix
-) -> np.ndarray:
+def doubted_words(page: Page, printed: PrintedWords, artwork: Artwork, layered: set[int]) -> np.ndarray:
     objects, ink = printed.styles.objects.tolist(), printed.styles.ink
     x, y = (printed.boxes[:2] + printed.boxes[2:]) / 2
-    doubted = np.isin(objects, list(layered)) | _clipped_away(objects, x, y, artwork, to_frame)
+    doubted = np.isin(objects, list(layered)) | _clipped_away(objects, x, y, artwork)
     on_colour = np.zeros(len(objects), bool)
     turn = np.fromiter(map(artwork.order.get, objects, repeat(np.inf)), float)
     paints = np.array(artwork.paints).reshape(-1, 6)
@@ -54,13 +50,17 @@ def doubted_words(
 
 
 def unseen_words(
-    source: pdfium.PdfPage, page: Page, glyphs: Glyphs, printed: PrintedWords, artwork: Artwork, doubted: np.ndarray
+    source: pdfium.PdfPage, page: Page, printed: PrintedWords, artwork: Artwork, doubted: np.ndarray
 ) -> np.ndarray:
     """Which of the doubted words change no pixel."""
     unseen = np.zeros_like(doubted)
     if not doubted.any():
         return unseen
-    objects = _objects_behind(glyphs, printed.glyph_spans[:, doubted].T.tolist(), artwork)
+    drawn_by, of_doubted = _glyph_objects(printed, doubted)
+    # Of text drawn twice, PDFium reports only the first print, and the other may be the one that shows.
+    unreported = artwork.order.keys() - drawn_by.tolist()
+    objects = {item for item in unreported - artwork.switched_off if native.object_type(item) == raw.FPDF_PAGEOBJ_TEXT}
+    objects.update(drawn_by[of_doubted].tolist())
     scale = min(_RENDER_SCALE, _LONGEST_RENDER / max(page.width, page.height))
     renders = []
     for active in (False, True):
@@ -73,47 +73,62 @@ def unseen_words(
         without, shown = (render[top : bottom + 1, left : right + 1].astype(np.int16) for render in renders)
         unseen[n] = abs(shown - without).max(initial=0) <= _UNSEEN_CHANGE
         if unseen[n] and shown.size:
-            # Flattened transparency prints the text again within the image that covers it.
-            unseen[n] = np.ptp(shown[..., 1]) < _PRINT_CONTRAST or not _is_under_image(printed, n, artwork)
+            # Flattened transparency prints the text again, as outlines or within the image that covers it.
+            unseen[n] = np.ptp(shown[..., 1]) < _PRINT_CONTRAST or not _is_under_picture(page, printed, n, artwork)
     return unseen
+
+
+def switch_off(printed: PrintedWords, unseen: np.ndarray, artwork: Artwork) -> int:
+    """Takes the objects that draw only unseen words off the page, and counts those words."""
+    if not unseen.any():
+        return 0
+    drawn_by, of_unseen = _glyph_objects(printed, unseen)
+    objects = np.setdiff1d(drawn_by[of_unseen], drawn_by[~of_unseen])
+    artwork.switched_off.update(objects.tolist())
+    for item in artwork.switched_off:
+        native.set_active(item, False)
+    return int(np.isin(printed.styles.objects, objects).sum())
 
 
 def keep_visible(page: Page, printed: PrintedWords, unseen: np.ndarray) -> None:
     """Sets the page's words."""
     off_page = _off_page(page, printed)
     left_out = Counter(off_page=int(off_page.sum()), invisible=int((unseen & ~off_page).sum()))
-    drawn: dict[str, Word] = {}
+    last: dict[str, Word] = {}
+    placed: dict[tuple[str, float, float], Word] = {}
     for word, hidden in zip(printed.words, (unseen | off_page).tolist(), strict=True):
         if hidden:
             continue
-        if (other := drawn.get(word.text)) and abs(word.top - other.top) < 0.2 * word.size and _overprints(word, other):
+        place = word.text, word.left // 2, word.top // 2
+        other = placed.get(place) or last.get(word.text)
+        if other and abs(word.top - other.top) < 0.2 * word.size and _overprints(word, other):
             left_out["overprinted"] += 1
         else:
-            drawn[word.text] = word
+            placed[place] = last[word.text] = word
             page.words.append(word)
-    page.left_out = dict(+left_out)
+    page.left_out = dict(left_out + Counter(page.left_out))
 
 
-def _objects_behind(glyphs: Glyphs, spans: list[list[int]], artwork: Artwork) -> set[int]:
-    """Of text drawn twice, PDFium reports only the first print. The other may be the one that shows, so it is added."""
-    reported = set(map(native.char_object, repeat(glyphs.handle), glyphs.indexes.tolist()))
-    twins = {item for item in artwork.order.keys() - reported if native.object_type(item) == raw.FPDF_PAGEOBJ_TEXT}
-    return twins | {native.char_object(glyphs.handle, n) for first, last in spans for n in range(first, last + 1)}
+def _glyph_objects(printed: PrintedWords, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The object that draws each glyph, and whether the glyph is in a chosen word."""
+    glyphs = printed.glyphs
+    objects = np.array([item or 0 for item in map(native.char_object, repeat(glyphs.handle), glyphs.indexes.tolist())])
+    return objects, np.repeat(chosen, np.diff(printed.starts, append=len(objects)))
 
 
-def _is_under_image(printed: PrintedWords, n: int, artwork: Artwork) -> bool:
+def _is_under_picture(page: Page, printed: PrintedWords, n: int, artwork: Artwork) -> bool:
     turn = artwork.order.get(printed.styles.objects[n], np.inf)
     later = [paint[:4] for paint in artwork.paints if paint[5] < 0 and paint[4] > turn]
-    return _lies_on(printed.words[n], np.array(later).reshape(-1, 4))
+    return _lies_on(printed.words[n], np.array([*later, *page.drawings]).reshape(-1, 4))
 
 
-def _clipped_away(objects: list[int], x: np.ndarray, y: np.ndarray, artwork: Artwork, to_frame: Matrix) -> np.ndarray:
+def _clipped_away(objects: list[int], x: np.ndarray, y: np.ndarray, artwork: Artwork) -> np.ndarray:
     clips = np.full((len(objects), 4), EVERYWHERE)
     for n, (item, clipped) in enumerate(zip(objects, artwork.clips.clipped(objects), strict=True)):
         if form := artwork.forms.get(item):
             clips[n] = intersection(form[1], artwork.clips.box(item, form[0])) if clipped else form[1]
         elif clipped:
-            clips[n] = artwork.clips.box(item, to_frame)
+            clips[n] = artwork.clips.box(item, artwork.to_frame)
     left, top, right, bottom = clips.T
     outside: np.ndarray = (x < left) | (x > right) | (y < top) | (y > bottom)
     return outside

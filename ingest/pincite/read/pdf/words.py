@@ -32,8 +32,9 @@ class PrintedWords(NamedTuple):
     words: list[Word]
     boxes: np.ndarray
     styles: Styles
-    glyph_spans: np.ndarray
-    """Rows of the first and the last number that each word has in PDFium's text."""
+    glyphs: Glyphs
+    starts: np.ndarray
+    """Each word's first glyph."""
 
 
 class Pieces:
@@ -73,8 +74,7 @@ class Pieces:
         texts = np.insert(self._glyphs.codes, starts[1:], 32).tobytes().decode("utf-32-le", "surrogatepass").split(" ")
         columns = (*boxes, size, styles.font, styles.bold, styles.italic, angle)
         words = list(map(Word, texts, *(column.tolist() for column in columns)))
-        spans = np.array([edge.reduceat(self._glyphs.indexes, starts) for edge in (np.minimum, np.maximum)])
-        return PrintedWords(words, boxes, styles, spans)
+        return PrintedWords(words, boxes, styles, self._glyphs, starts)
 
     def _size_unnamed_fonts(self) -> None:
         """A Type 3 font may draw at a scale of its own, so that only its glyphs tell its size."""
@@ -118,10 +118,18 @@ class Pieces:
         before = (self._indexes[1:][blank] - 1).tolist()
         typed[blank] = np.fromiter(map(native.char_is_generated, repeat(self._glyphs.handle), before), int) != 1
         guessed = blank & ~typed
+        typed &= ~self._after_ligature()
         widest = np.where(self._styles.font[1:] == "", _GAP_BETWEEN_INK, _WORD_GAP)
         cjk = _is_cjk(self._glyphs.codes[self._starts[1:]]) & _is_cjk(self._glyphs.codes[self._starts[1:] - 1])
         spaced = np.where(cjk, gaps > _GAP_BETWEEN_INK, guessed | (gaps > widest))
         return ~self._on_line | typed | (spaced & ~self._tracked(typed, spaced))
+
+    def _after_ligature(self) -> np.ndarray:
+        """Some producers pad fi and fl with a space that takes no room."""
+        last, codes, left = self._starts[1:] - 1, self._glyphs.codes, self._glyphs.boxes[0]
+        expanded = (codes[last - 1] == ord("f")) & (left[last - 1] == left[last]) & (codes[last] != ord("f"))
+        padded: np.ndarray = (expanded | (codes[last] == 0xFB01) | (codes[last] == 0xFB02)) & (self._gaps < 0.05)
+        return padded
 
     def _tracked(self, typed: np.ndarray, spaced: np.ndarray) -> np.ndarray:
         """The gaps within letter-spaced words: many in a row, between single letters, and about equal."""
