@@ -1,9 +1,11 @@
+import os
 from itertools import combinations
 
 import pytest
 
 from engine_pages import assert_sound, fast, native_converter, prose, running_paragraph, tagged, texts
 from pdf_drawing import Drawing
+from pincite.build import pages_to_escalate
 from pincite.errors import InputError
 from pincite.read.engines.convert import run_converter
 from pincite.read.engines.escalate import read_again
@@ -11,6 +13,7 @@ from pincite.read.engines.splice import splice
 from pincite.read.source import Source, may_escalate
 from pincite.reading import Continuation, Finding, cell_key
 from pincite.settings import ReadSettings
+from stores import SAMPLE, pincite
 
 BODY = "The ferries sailed on every day of the year, and the harbour stayed open in all weathers."
 
@@ -106,10 +109,10 @@ def test_a_second_reading_that_loses_much_is_refused(report):
     assert reading.layout.pages[2].parsing_method is None
 
 
-def test_the_few_words_that_a_second_reading_lacks_are_counted(report):
+def test_the_few_words_that_a_second_reading_lacks_are_named(report):
     reading = read_again(report, [2], lambda _: second_page(text=f"{BODY} {BODY} {BODY.replace('harbour', '')}"))
     assert names(reading) == [("escalation_lost_words", 2)]
-    assert reading.layout.pages[2].left_out == {"escalation": 1}
+    assert reading.layout.findings[0].detail.endswith("harbour")
 
 
 def test_garbled_words_need_not_come_again(report):
@@ -133,9 +136,29 @@ def test_a_page_that_fails_or_is_cut_short_keeps_its_first_reading(report):
     assert reading.document.model_dump() == before
 
 
-def test_only_a_pdf_that_pincite_reads_itself_is_escalated(tmp_path):
+def test_only_a_pdf_or_image_that_pincite_reads_itself_is_escalated(tmp_path):
     settings = ReadSettings(escalate="vlm")
     assert may_escalate(Source(tmp_path, "a.pdf", ""), settings)
+    assert may_escalate(Source(tmp_path, "a.png", ""), settings)
     assert not may_escalate(Source(tmp_path, "a.pdf", "", supplied=tmp_path), settings)
     assert not may_escalate(Source(tmp_path, "a.json", ""), settings)
     assert not may_escalate(Source(tmp_path, "a.pdf", ""), ReadSettings(engine="vlm", escalate="vlm"))
+
+
+def test_only_a_doubted_document_needs_the_second_engine(tmp_path):
+    drawing = Drawing(tmp_path / "doubted.pdf")
+    drawing.paragraph(72, 100, f"{BODY} " * 3)
+    drawing.new_page()
+    for column in range(20):
+        drawing.rectangle(72 + 10 * column, 100, 76 + 10 * column, 300, grey=0)
+    files = drawing.save(), SAMPLE
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    options = "--ocr", "never", "--escalate", "docling", "--out", tmp_path / "out"
+    [line] = pincite("convert", *files, *options, check=False, env=offline).stderr.splitlines()
+    assert "doubted.pdf: page 2 needs a second reading, but" in line
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["sample.json"]
+
+
+def test_a_scan_that_was_read_well_is_not_escalated(report):
+    report.layout.findings = [Finding("ocr", page_no=1), Finding("ocr", page_no=2), Finding("garbled_text", page_no=2)]
+    assert pages_to_escalate(report) == [2]
