@@ -1,5 +1,6 @@
 """Hand a source to the reader for its format."""
 
+import mimetypes
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
@@ -69,6 +70,7 @@ def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[...,
         reading.document.name = name
     from docling_core.types.doc import DocumentOrigin
 
+    mimetypes.add_type("image/webp", ".webp")  # Docling accepts the types that Python lists, and 3.11 lacks this one.
     reading.document.origin = DocumentOrigin(
         mimetype=_IMAGES.get(suffix_of(source.name), "application/pdf"),
         binary_hash=binary_hash(source.source_version),

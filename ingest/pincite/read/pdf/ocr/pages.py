@@ -5,6 +5,8 @@ from hashlib import sha256
 
 import pypdfium2 as pdfium
 
+from pincite.geometry import Box
+from pincite.read.pdf.frame import transformed
 from pincite.read.pdf.ocr.facts import OCR_FONT, UNREADABLE, ScanFacts
 from pincite.read.pdf.ocr.judge import Verdict
 from pincite.read.pdf.ocr.layer import broken_words
@@ -13,6 +15,7 @@ from pincite.read.pdf.ocr.render import Rendering, render
 from pincite.read.pdf.ocr.scan import Scan, read_scan, shows_text
 from pincite.read.pdf.ocr.spelling import has_vietnamese_letters
 from pincite.read.pdf.page import Page, Word
+from pincite.read.pdf.turning import inverse, turning
 from pincite.reading import Finding
 
 _DOUBTFUL_CONFIDENCE = 0.85
@@ -35,9 +38,7 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
         if always and scans[0][0].words:
             _leave_out(page, page.words, "replaced_by_ocr")
     else:
-        near_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
-        renderings = (render(pdf, page, box) for box in verdict.pictures)
-        scans = [(_read_picture(picture, language, near_vietnamese), picture) for picture in renderings]
+        scans = [_read_picture(pdf, page, box, language) for box in verdict.pictures]
     for scan, rendering in scans:
         add_scan(page, scan, rendering, may_turn=len(scans) == 1)
         _note_doubts(page, scan, facts)
@@ -48,7 +49,24 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     return facts
 
 
-def _read_picture(picture: Rendering, language: str | None, near_vietnamese: bool) -> Scan:
+def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, language: str | None) -> tuple[Scan, Rendering]:
+    """The bare picture is read, unless a shape lies on its words: what a black bar hides must stay hidden."""
+    near_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
+    bare = render(pdf, page, box, shapes=False)
+    scan = _read_once(bare, language, near_vietnamese)
+    if scan.words and _covers_words(shown := render(pdf, page, box), bare, scan):
+        return _read_once(shown, language, near_vietnamese), shown
+    return scan, bare
+
+
+def _covers_words(shown: Rendering, bare: Rendering, scan: Scan) -> bool:
+    changed = (shown.pixels != bare.pixels).any(axis=2)
+    back = inverse(turning(changed.shape[1], changed.shape[0], scan.turn, scan.skew))
+    boxes = ([max(0, round(edge)) for edge in transformed(word.box, back)] for word in scan.words)
+    return any(changed[top:bottom, left:right].any() for left, top, right, bottom in boxes)
+
+
+def _read_once(picture: Rendering, language: str | None, near_vietnamese: bool) -> Scan:
     key = sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, language, near_vietnamese
     if key not in _pictures:
         has_text = shows_text(picture.pixels)

@@ -26,13 +26,14 @@ class Rendering(NamedTuple):
         return 1 / self.scale, 0, 0, 1 / self.scale, self.box[0], self.box[1]
 
 
-def render(pdf: pdfium.PdfDocument, page: Page, picture: Box | None = None) -> Rendering:
-    """A picture is drawn without the text and shapes over it, so that it is the same on every page that repeats it."""
+def render(pdf: pdfium.PdfDocument, page: Page, picture: Box | None = None, shapes: bool = True) -> Rendering:
+    """A picture is drawn without the text over it. Without the shapes too, it is the same on every page."""
     left, top, right, bottom = box = picture or (0, 0, page.width, page.height)
     scale = min(_PIXELS_PER_POINT, (_MOST_PIXELS / area(box)) ** 0.5, _LONGEST_SIDE / max(right - left, bottom - top))
     width, height = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     with closing(pdf[page.page_no - 1]) as source:
-        for item in source.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH]) if picture else ():
+        hidden = [raw.FPDF_PAGEOBJ_TEXT] if shapes else [raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH]
+        for item in source.get_objects(hidden) if picture else ():
             raw.FPDFPageObj_SetIsActive(item, False)
         bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from pincite.read.pdf.ocr.languages import data_folder
+from pincite.read.pdf.ocr.languages import SCRIPTS, data_folder
 
 _MARGIN = 8
+_READ_BY_SYLLABLE = ("Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _SCRIPT_NAMES = {"Korean": "Hangul", "Japanese": "Han", "Katakana": "Han", "Hiragana": "Han", "Fraktur": "Latin"}
 
 
@@ -34,12 +35,14 @@ def read_line(line: np.ndarray, language: str) -> list[Token]:
         for *_, left, _, width, _, confidence, text in rows
         if text.strip()
     ]
-    words = (word._replace(text=word.text.strip("|\u200e\u200f")) for word in _joined(pieces, api.GetUTF8Text()))
+    if SCRIPTS[language] in _READ_BY_SYLLABLE:
+        pieces = _joined(pieces, api.GetUTF8Text())
+    words = (word._replace(text=word.text.strip("|\u200e\u200f")) for word in pieces)
     return sorted((word for word in words if word.text), key=lambda word: word.start)
 
 
 def _joined(pieces: list[Token], text: str) -> list[Token]:
-    """In Korean and Thai each syllable comes as a word, and only the line's text shows where the spaces are."""
+    """Each syllable comes as a word, and only the line's text shows where the spaces are."""
     words: list[Token] = []
     end = 0
     for piece in pieces:
