@@ -65,3 +65,11 @@ def test_item_labels_that_open_neighbouring_pages_stay_headings(page):
         sections(page, "General")
         page.new_page()
     assert texts(read(page).document, "section_header")[::2] == ["Item 1. Crates", "Item 2. Sacks", "Item 3. Barrels"]
+
+
+def test_a_floating_line_whose_number_counts_with_the_pages_is_a_footer(page):
+    for number, baseline in enumerate((300, 520, 410), 7):
+        page.paragraph(72, 140, PROSE)
+        page.text(72, baseline, f"{number} Harbour Co.")
+        page.new_page()
+    assert [facts.label for facts in read(page).layout.pages.values()] == ["7", "8", "9"]

@@ -143,3 +143,30 @@ def test_a_line_tagged_as_a_heading_is_one_though_it_looks_like_the_text():
     words = line("Yard rules", 200, "H2") + line("every clerk counts the crates before noon.", 212, "P")
     items = sheets_to_items([page_to_sheet(Page(1, 612, 792, words))], [])
     assert [(item.label, item.word_count) for item in items] == [("title", 2), ("text", 7)]
+
+
+@pytest.mark.parametrize(
+    ("bookmarks", "level"),
+    [
+        pytest.param([("Letter", 0), ("Balances", 1)], 2, id="child"),
+        pytest.param([("Letter", 0), ("Statements", 0), ("Balances", 1)], 1, id="parent not printed"),
+        pytest.param([("Letter", 0), ("BALANCES", 1)], 1, id="child more prominent"),
+    ],
+)
+def test_bookmarks_nest_headings_where_the_page_agrees(page, bookmarks, level):
+    page.paragraph(72, 130, PROSE)
+    sections(page, "Letter", bookmarks[-1][0], top=200)
+    for key, (title, depth) in enumerate(bookmarks):
+        page.canvas.bookmarkPage(str(key))
+        page.canvas.addOutlineEntry(title, str(key), depth)
+    page.new_page()
+    sections(page, "Staff")
+    assert outline(page)[:2] == [(1, "Letter"), (level, bookmarks[-1][0])]
+
+
+def test_a_centred_heading_on_a_new_page_ends_the_last_item(page):
+    sections(page, "Item 1. Trade", "Item 2. Summary")
+    page.new_page()
+    centred(page, 130, "Letter from the auditor")
+    page.paragraph(72, 150, PROSE)
+    assert [level for level, _ in outline(page)] == [1, 1, 1]

@@ -25,15 +25,22 @@ def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
 
 
 def bookmarked_levels(sheets: list[Sheet], bookmarks: list[Bookmark]) -> dict[Block, int]:
-    """The blocks whose whole text is a bookmark's title, on that bookmark's page."""
-    wanted = {(bookmark.page_no, _letters(bookmark.title)): bookmark.level for bookmark in bookmarks}
-    levels = {}
-    for sheet in sheets if wanted else ():
+    """The blocks whose whole text is a bookmark's title, on that bookmark's page.
+
+    A level counts only printed ancestors, so the children of an unprinted one do not fall to its elder sibling.
+    """
+    printed: dict[tuple[int, str], Block] = {}
+    for sheet in sheets if bookmarks else ():
         for block in sheet.blocks:
             if block.label == "text" and len(block.lines) <= 4 and (letters := _letters(block.text)):
-                level = wanted.pop((sheet.page_no, letters), None)
-                if level is not None:
-                    levels[block] = level
+                printed.setdefault((sheet.page_no, letters), block)
+    levels = {}
+    ancestors: list[int] = []
+    for bookmark in bookmarks:
+        ancestors = [level for level in ancestors if level < bookmark.level]
+        if heading := printed.pop((bookmark.page_no, _letters(bookmark.title)), None):
+            ancestors.append(bookmark.level)
+            levels[heading] = len(ancestors)
     return levels
 
 

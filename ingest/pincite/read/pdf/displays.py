@@ -31,13 +31,13 @@ def mark_displays(sheet: Sheet, body: BodyType) -> None:
 def _is_formula(block: Block) -> bool:
     if not _RELATION.search(block.text) or not _has_few_words(block):
         return False
-    opening = block.lines[0].words[:4]
-    if len(opening) == 4 and all(_PLAIN_WORD.fullmatch(word.text) and not word.italic for word in opening):
-        return False
     return any(_MATHS_FONT.search(word.font) or word.italic for line in block.lines for word in line.words)
 
 
 def _has_few_words(block: Block) -> bool:
+    opening = block.lines[0].words[:4]
+    if len(opening) == 4 and all(_PLAIN_WORD.fullmatch(word.text) and not word.italic for word in opening):
+        return False
     plain = sum(
         bool(_PLAIN_WORD.fullmatch(word.text)) and word.size >= line.size and not _MATHS_FONT.search(word.font)
         for line in block.lines

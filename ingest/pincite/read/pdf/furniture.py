@@ -106,7 +106,9 @@ def _titles(blocks: list[Block], sheet: Sheet, body: BodyType, running: set[str]
 def _numbered_last_row(from_foot: list[Block]) -> list[Block]:
     """A page printed from the web ends where its text does, so the row with its number may stand anywhere."""
     row = [block for block in from_foot if overlap_down(block.box, from_foot[0].box) > 0]
-    is_numbered = all(len(block.lines) == 1 for block in row) and any(PAGE_NUMBER.fullmatch(b.text) for b in row)
+    is_numbered = all(len(block.lines) == 1 for block in row) and any(
+        _end_numbers(block) or PAGE_NUMBER.fullmatch(block.text) for block in row
+    )
     return row if is_numbered and len(row) < len(from_foot) else []
 
 
@@ -119,7 +121,7 @@ def _furniture_in(
     def repeats(block: Block) -> bool:
         pages, anywhere = places[_pattern(block)], floats or PAGE_NUMBER.fullmatch(block.text)
         others = sum(
-            any(anywhere or abs(other.box[1] - block.box[1]) < _DRIFT * sheet.height for other in pages.get(n, ()))
+            any(anywhere or _corresponds(block, other, sheet) for other in pages.get(n, ()))
             for n in range(sheet.page_no - _NEARBY_PAGES, sheet.page_no + _NEARBY_PAGES + 1)
             if n != sheet.page_no
         )
@@ -139,6 +141,19 @@ def _furniture_in(
 
     found = [block for block in row if repeats(block) or is_number(block) or block.tag == "Artifact"]
     return [block for block in row if block in found or (found and is_small_print(block))]
+
+
+def _corresponds(block: Block, other: Block, sheet: Sheet) -> bool:
+    """Whether it counts in step with its like on another page, or stands at the same height in a margin."""
+    step = other.page_no - block.page_no
+    if block.box[1] > _MARGIN * sheet.height and any(n + step in _end_numbers(other) for n in _end_numbers(block)):
+        return True
+    return abs(other.box[1] - block.box[1]) < _DRIFT * sheet.height and _from_edge(block, sheet) <= _MARGIN
+
+
+def _end_numbers(block: Block) -> list[int]:
+    ends = block.lines[0].words[0].text, block.lines[-1].words[-1].text
+    return [int(end) for end in ends if end.isdecimal() and len(end) < 5]
 
 
 def _is_folio_line(block: Block, sheet: Sheet) -> bool:

@@ -104,9 +104,10 @@ def _is_heading(block: Block, before: Block | None, after: Block | None, body: B
 
 
 def _titles_table(block: Block, after: Block) -> bool:
-    """Bold lines that open a page, over a table or its units line, even where the body type is bold too."""
+    """Bold or capital lines that open a page, over a table or its units line, whatever the body type is."""
     is_over_table = after.label == "table" or (bool(after.lines) and is_units_line(after.text))
-    return is_over_table and block.lines[0].bold and block.text[0].isupper() and not SENTENCE_END.search(block.text)
+    stands_out = block.text.isupper() or (block.lines[0].bold and block.text[0].isupper())
+    return is_over_table and stands_out and not SENTENCE_END.search(block.text)
 
 
 def _reads_as_heading(block: Block) -> bool:

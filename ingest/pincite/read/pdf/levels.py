@@ -25,6 +25,7 @@ class _Section(NamedTuple):
     """The kind of numbering, such as "roman" or "1.1"; empty for none."""
     bookmark: int | None
     heads_table_page: bool
+    opens_page_centred: bool
     heads_contents: bool
     heads_numbered: bool
     """Nothing stands between it and a heading with the number 1."""
@@ -74,10 +75,19 @@ def _section(block: Block, after: Block, sheet: Sheet, bookmark: int | None, hea
     size = max(word.size for word in line.words[:2]) if text.isupper() else line.size
     if len(block.lines) > 1 and block.lines[-1].size != line.size:
         size = block.lines[-1].size  # Its title counts, not the label or name over it.
+    opens_page_centred = centred and block is body_blocks(sheet)[0]
     heads_numbered = after.label == "section_header" and after.text.startswith("1. ")
     emphasis = line.bold + capitals + centred, line.bold, capitals, centred, not line.italic
     return _Section(
-        text, size, emphasis, _scheme(text), bookmark, heads_table_page, after.label == "contents", heads_numbered
+        text,
+        size,
+        emphasis,
+        _scheme(text),
+        bookmark,
+        heads_table_page,
+        opens_page_centred,
+        after.label == "contents",
+        heads_numbered,
     )
 
 
@@ -143,9 +153,14 @@ def _depth_by_type(new: _Section, sections: list[_Section]) -> int:
 
 def _contains(section: _Section, new: _Section) -> bool:
     if new.bookmark and section.bookmark:
-        return section.bookmark < new.bookmark
+        # An outline that a program made may put a heading under a plainer one, which no reader of the page would.
+        outshines = _compare_size(section, new) == 0 and new.emphasis > section.emphasis and not section.scheme
+        return section.bookmark < new.bookmark and not (outshines and not section.division)
     if section.division:
-        return section.division.kind == "exhibit" or _compare_size(section, new) >= 0
+        # What is bound in after the last item or note starts on a page of its own.
+        is_appended = new.opens_page_centred and not section.opens_page_centred and section.emphasis <= new.emphasis
+        by_size = _compare_size(section, new)
+        return section.division.kind == "exhibit" or by_size > 0 or (by_size == 0 and not is_appended)
     if section.heads_contents:
         return False
     if (section.heads_numbered and new.scheme) or (section.is_followed and not new.scheme and not new.bookmark):
