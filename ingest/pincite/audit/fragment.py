@@ -85,7 +85,8 @@ class Fragment:
     def goes_on_from(self, last: "Fragment") -> bool:
         """Whether a first row of words is one more entry: it repeats a value, or keeps the alphabetical order."""
         first = self.rows[min(self.rows)]
-        if self.width == last.width and any(at and text in last.body_columns[at] for at, text in first.items()):
+        alike = [table for table in (self, last) if table.width == self.width]
+        if any(at and text in table.body_columns[at] for table in alike for at, text in first.items()):
             return True
         below = [row[0] for row in self.rows.values() if 0 in row][:2]
         labels = [bare(label) for label in (*last.body_columns[0][-_LABELS_IN_ORDER:], *below)]
