@@ -82,6 +82,11 @@ def test_a_formula_has_indices_symbols_and_fractions_with_their_boxes():
     assert [(latex[box.start : box.end], box.box[0]) for box in boxes][::3] == [(r"\alpha", 0), ("x", 20), ("a", 42)]
 
 
+def test_an_accent_in_a_formula_wraps_its_letter():
+    words = line("q\u0307 = 0")
+    assert lines_to_latex([to_line(words)], written(words).words)[0] == r"\dot{q} = 0"
+
+
 def test_a_damaged_page_is_a_finding(tmp_path):
     path = raw_pdf(tmp_path / "torn.pdf", shown("Sound"), kids=["3 0 R", "99 0 R"])
     reading = read_pdf(path, "torn", ReadSettings())

@@ -20,6 +20,8 @@ _RELATION = re.compile("[=≤≥≈≡]")
 _EXTENSION_FONT = re.compile(r"(?:cm|mt|[tp]x)ex|extension", re.I)
 _SPECIAL = {**{sign: f"\\{sign}" for sign in "{}%#&$_"}, "\\": r"\backslash", "−": "-", "·": r"\cdot", "√": r"\surd"}
 _SPECIAL |= {"×": r"\times", "÷": r"\div", "→": r"\to", "←": r"\leftarrow", "µ": r"\mu", "…": r"\ldots", "′": "'"}
+_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot", "\u20d7": "vec"}
+_ACCENTED = re.compile(f"(.)([{''.join(_ACCENTS)}]?)")
 _MATHS_COMMAND = re.compile(r"\\ensuremath\{(.+)\}")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
@@ -68,9 +70,9 @@ def _expression(words: list[Word], depth: int = 0) -> Iterator[str | Word]:
         below = [word for word in run if _drop(word, main) >= 0 or _is_tall(word)]
         full_size = [any(word.size > _SCRIPT_SIZE * main.size for word in side) for side in (above, below)]
         openings = (
-            (r" \frac{", "{")
+            (r"\frac{", "{")
             if all(full_size)
-            else (" {" if full else f"{sign}{{" for full, sign in zip(full_size, "^_", strict=True))
+            else ("{" if full else f"{sign}{{" for full, sign in zip(full_size, "^_", strict=True))
         )
         for opening, side in zip(openings, (above, below), strict=True):
             if side:
@@ -101,8 +103,10 @@ def _is_on_baseline(word: Word, main: Word) -> bool:
 
 def _spelled(text: str) -> str:
     latex = ""
-    for sign in text:
-        latex += (" " if sign.isalpha() and _ENDS_IN_COMMAND.search(latex) else "") + _commands().get(sign, sign)
+    for sign, accent in _ACCENTED.findall(text):
+        command = _commands().get(sign, sign)
+        command = f"\\{_ACCENTS[accent]}{{{command}}}" if accent else command
+        latex += (" " if command[0].isalpha() and _ENDS_IN_COMMAND.search(latex[-20:]) else "") + command
     return latex
 
 
