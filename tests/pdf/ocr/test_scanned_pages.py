@@ -92,7 +92,8 @@ def test_a_scan_with_an_ocr_layer_and_a_page_with_a_logo_import_no_ocr_library(s
     script = (
         "import sys, pathlib; from pincite.read.pdf.engine import read_pdf, ReadSettings;"
         "reading = read_pdf(pathlib.Path(sys.argv[1]), '', ReadSettings());"
-        "print(*(p.kind for p in reading.layout.pages.values()), {'tesserocr', 'onnxruntime', 'rapidocr'} & set(sys.modules))"
+        "print(*(page.kind for page in reading.layout.pages.values()),"
+        "{'tesserocr', 'onnxruntime', 'rapidocr'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, page.save()], text=True) == "text text set()\n"
 

@@ -10,7 +10,7 @@ from pincite.reading import PageKind
 
 # Shares of the page.
 _LARGE_PICTURE, SCAN_COVER = 0.08, 0.5
-_FEWEST_WORDS, _TEXT_COVER = 25, 0.04
+FEWEST_WORDS, _TEXT_COVER = 25, 0.04
 """The words over a picture, and the share of it they cover, that make it a background or a scan with an OCR layer."""
 _FEWEST_OUTLINES = 20
 _FEWEST_LETTERS = 60
@@ -76,7 +76,7 @@ def _joined(images: list[Box]) -> list[Box]:
 
 def _is_under_text(box: Box, words: list[Word]) -> bool:
     over = [area(word.box) for word in words if centred_in(word.box, box)]
-    return len(over) >= _FEWEST_WORDS and sum(over) > _TEXT_COVER * area(box)
+    return len(over) >= FEWEST_WORDS and sum(over) > _TEXT_COVER * area(box)
 
 
 def words_by_font(page: Page) -> list[list[Word]]:

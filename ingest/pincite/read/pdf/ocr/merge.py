@@ -12,7 +12,7 @@ from pincite.read.pdf.ocr.scan import Scan
 from pincite.read.pdf.page import Page, Rule, Word
 from pincite.read.pdf.turning import inverse, turned_size, turning
 
-_DOUBLED_COVER = 0.3
+_DOUBLED_COVER = 0.2
 
 
 def add_scan(page: Page, scan: Scan, rendering: Rendering, may_turn: bool) -> None:

@@ -8,11 +8,11 @@ import pypdfium2 as pdfium
 from pincite.geometry import Box
 from pincite.read.pdf.frame import transformed
 from pincite.read.pdf.ocr.facts import OCR_FONT, UNREADABLE, ScanFacts
-from pincite.read.pdf.ocr.judge import Verdict
+from pincite.read.pdf.ocr.judge import FEWEST_WORDS, Verdict
 from pincite.read.pdf.ocr.layer import broken_words
 from pincite.read.pdf.ocr.merge import add_scan
 from pincite.read.pdf.ocr.render import Rendering, render
-from pincite.read.pdf.ocr.scan import Scan, read_scan, shows_text
+from pincite.read.pdf.ocr.scan import Hints, Scan, read_scan, shows_text
 from pincite.read.pdf.ocr.spelling import has_vietnamese_letters
 from pincite.read.pdf.page import Page, Word
 from pincite.read.pdf.turning import inverse, turning
@@ -28,17 +28,22 @@ _pictures: OrderedDict[tuple[object, ...], Scan] = OrderedDict()
 def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None, always: bool) -> ScanFacts:
     """Changes the page in place."""
     facts = ScanFacts(verdict.kind)
-    whole = render(pdf, page) if always or verdict.whole or verdict.suspects else None
-    broken = broken_words(page, verdict.suspects, whole) if whole else []
-    if broken:
+    if verdict.suspects and (broken := broken_words(page, verdict.suspects, render(pdf, page))):
         facts.kind = "broken_text"
         _leave_out(page, broken, "broken_text")
-    if whole and (always or verdict.whole or broken):
-        scans = [(read_scan(whole.pixels, whole.scale, language), whole)]
+    hints = Hints(
+        language, has_vietnamese_letters("".join(word.text for word in page.words)), len(page.words) >= FEWEST_WORDS
+    )
+    if always or facts.kind in ("image", "broken_text"):
+        whole = render(pdf, page)
+        scans = [(read_scan(whole.pixels, whole.scale, Hints(language)), whole)]
         if always and scans[0][0].words:
             _leave_out(page, page.words, "replaced_by_ocr")
+    elif verdict.whole:
+        drawn = render(pdf, page, (0, 0, page.width, page.height))
+        scans = [(_read_once(drawn, hints), drawn)]
     else:
-        scans = [_read_picture(pdf, page, box, language) for box in verdict.pictures]
+        scans = [_read_picture(pdf, page, box, hints) for box in verdict.pictures]
     for scan, rendering in scans:
         add_scan(page, scan, rendering, may_turn=len(scans) == 1)
         _note_doubts(page, scan, facts)
@@ -49,13 +54,12 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     return facts
 
 
-def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, language: str | None) -> tuple[Scan, Rendering]:
+def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, hints: Hints) -> tuple[Scan, Rendering]:
     """The bare picture is read, unless a shape lies on its words: what a black bar hides must stay hidden."""
-    near_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
     bare = render(pdf, page, box, shapes=False)
-    scan = _read_once(bare, language, near_vietnamese)
+    scan = _read_once(bare, hints)
     if scan.words and _covers_words(shown := render(pdf, page, box), bare, scan):
-        return _read_once(shown, language, near_vietnamese), shown
+        return _read_once(shown, hints), shown
     return scan, bare
 
 
@@ -66,11 +70,11 @@ def _covers_words(shown: Rendering, bare: Rendering, scan: Scan) -> bool:
     return any(changed[top:bottom, left:right].any() for left, top, right, bottom in boxes)
 
 
-def _read_once(picture: Rendering, language: str | None, near_vietnamese: bool) -> Scan:
-    key = sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, language, near_vietnamese
+def _read_once(picture: Rendering, hints: Hints) -> Scan:
+    key = sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, hints
     if key not in _pictures:
         has_text = shows_text(picture.pixels)
-        _pictures[key] = read_scan(picture.pixels, picture.scale, language, near_vietnamese) if has_text else Scan()
+        _pictures[key] = read_scan(picture.pixels, picture.scale, hints) if has_text else Scan()
         if len(_pictures) > _REMEMBERED_PICTURES:
             _pictures.popitem(last=False)
     _pictures.move_to_end(key)

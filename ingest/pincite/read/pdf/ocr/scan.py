@@ -44,6 +44,13 @@ class Scan:
     confidence: float = 1.0
 
 
+class Hints(NamedTuple):
+    language: str | None
+    near_vietnamese: bool = False
+    is_figure: bool = False
+    """Whether it is a picture on a page of text, where what reads unsurely is seldom a word."""
+
+
 class _Line(NamedTuple):
     strip: Strip
     ink: Ink
@@ -58,7 +65,7 @@ def shows_text(image: np.ndarray) -> bool:
     return bool((np.maximum(widths, heights) / np.minimum(widths, heights)).sum() > 3 * _WORD_LENGTH)
 
 
-def read_scan(image: np.ndarray, scale: float, language: str | None, near_vietnamese: bool = False) -> Scan:
+def read_scan(image: np.ndarray, scale: float, hints: Hints) -> Scan:
     """`scale` is the pixels of a point."""
     lines = detect_lines(image, _DETECTOR_SHRINK)
     if not len(lines):
@@ -66,16 +73,18 @@ def read_scan(image: np.ndarray, scale: float, language: str | None, near_vietna
     angle = reading_angle(image, lines)
     scan, upright, strips, read = _read_at(image, lines, angle, scale)
     pixels = [strip.pixels for strip in strips]
-    choice = choose(pixels, read, language, near_vietnamese)
+    choice = choose(pixels, read, hints.language, hints.near_vietnamese)
     if choice.missing:
         return Scan(illegible_words=sum(map(_word_count, strips)), missing=choice.missing)
     if choice.language and is_upside_down(pixels, choice.language):
         scan, upright, strips, read = _read_at(image, lines, (angle + 180) % 360, scale)
     spelled = [_spell(strip, letters, choice.language) for strip, letters in zip(strips, read, strict=True)]
     legible = [line for line in spelled if line.is_legible]
-    scan.illegible_words = sum(_word_count(line.strip) for line in spelled if not line.is_legible)
-    if scan.illegible_words > max(_FEW_WORDS, 2 * sum(_word_count(line.strip) for line in legible)):
-        return Scan(illegible_words=sum(map(_word_count, strips)), missing=unknown_script())
+    words = sum(map(_word_count, strips))
+    if words > max(_FEW_WORDS, 3 * sum(_word_count(line.strip) for line in legible)):
+        return Scan(illegible_words=words, missing=unknown_script())
+    legible = [line for line in legible if not hints.is_figure or _is_surely_text(line)]
+    scan.illegible_words = words - sum(_word_count(line.strip) for line in legible)
     if legible:
         scan.confidence = _confidence([token for line in legible for token in line.tokens])
         scan.words = _words(legible, scale)
@@ -111,8 +120,8 @@ def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
     text = "".join(letter.text for letter in letters)
     ink = measure(strip.pixels, text)
     tokens = letters_to_tokens(letters, ink)
-    is_figure = not any(map(str.isalpha, text)) and len(text) * ink.size > np.count_nonzero(ink.columns) * 1.2
-    if language and not (is_figure and _confidence(tokens) >= _SURE):
+    is_number = not any(map(str.isalpha, text)) and len(text) * ink.size > np.count_nonzero(ink.columns) * 1.2
+    if language and not (is_number and _confidence(tokens) >= _SURE):
         tokens = tesseract.read_line(alone(strip.pixels, ink), language)
         ink = measure(strip.pixels, " ".join(token.text for token in tokens))
         is_legible = _confidence(tokens) >= _LEAST_CONFIDENCE
@@ -120,6 +129,11 @@ def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
         # Letters that are spaced out fill little of their line, but are read surely.
         is_legible = share_read(strip.pixels, letters) >= _LEAST_SHARE_READ or _confidence(tokens) >= _SURE
     return _Line(strip, ink, fitted(tokens, ink) if tokens else [], is_legible)
+
+
+def _is_surely_text(line: _Line) -> bool:
+    text = "".join(token.text for token in line.tokens)
+    return _confidence(line.tokens) >= _SURE and (len(text) > 1 or text.isdigit())
 
 
 def _confidence(tokens: list[Token]) -> float:

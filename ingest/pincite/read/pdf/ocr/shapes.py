@@ -9,7 +9,7 @@ from pincite.geometry import Box
 _SHORTEST_ACROSS, _SHORTEST_DOWN, _THICKEST_RULE = 18, 10, 3.5
 _SMALLEST_PICTURE = 40
 
-_CONTRAST = 18
+_CONTRAST, _LIGHT_PAPER = 18, 150
 _LEAST_PICTURE_INK = 0.04
 
 
@@ -37,7 +37,9 @@ def without_column_rules(image: np.ndarray, lines: np.ndarray, scale: float) -> 
         for x, y, width, height, pixels in stats[1:].tolist()
     ]
     paper = cv2.dilate(image, np.ones((1, _odd(2 * _THICKEST_RULE * scale)), np.uint8))
-    return cv2.copyTo(paper, np.array([False, *is_rule], np.uint8)[labels], image.copy())
+    # On a dark ground, the gaps between light letters look like rules.
+    is_light = cv2.blur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (_odd(12 * scale),) * 2) > _LIGHT_PAPER
+    return cv2.copyTo(paper, np.array([False, *is_rule], np.uint8)[labels] & is_light, image.copy())
 
 
 def _ink(image: np.ndarray, scale: float) -> np.ndarray:
