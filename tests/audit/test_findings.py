@@ -62,6 +62,12 @@ def test_restarts_gaps_dates_and_two_series_are_in_order(headings):
     assert names(with_headings(*headings)) == []
 
 
+def test_the_numbers_of_an_exhibit_pages_later_are_in_order():
+    document = with_headings("1 Tides", "2 Fog", "3 Winds")
+    document.add_heading("2.1 Definitions", prov=prov(9))
+    assert names(document) == []
+
+
 @pytest.mark.parametrize(
     ("text", "garbled"),
     [

@@ -43,20 +43,24 @@ def _needs_header(table: TableItem) -> bool:
 def heading_findings(document: DoclingDocument) -> Iterator[Finding]:
     """A number is out of order when it fills a gap that the series has passed. A series may start again at 1."""
     seen: dict[str, set[Number]] = {}
-    last: dict[str, Number] = {}
+    last: dict[str, tuple[Number, int]] = {}
     for item, _ in document.iterate_items():
         if not isinstance(item, SectionHeaderItem) or not (found := _NUMBERED.match(item.text)):
             continue
         series, number = (found["series"] or "").casefold(), tuple(map(int, found["number"].split(".")))
+        page_no = item.prov[0].page_no if item.prov else 0
+        before, page_before = last.get(series, (number, page_no))
+        # Reading order goes wrong within a page or over one break. Further on, a new part has begun.
+        goes_back = number < before and page_no - page_before <= 1
         if number == (1,) or series not in seen:
             seen[series] = set()
         elif not _follows_any(number, seen[series], _LONGEST_SKIP):
             continue
-        elif number < last[series] and number not in seen[series] and _follows_any(number, seen[series], 1):
-            after = ".".join(map(str, last[series]))
+        elif goes_back and number not in seen[series] and _follows_any(number, seen[series], 1):
+            after = ".".join(map(str, before))
             yield finding_on(item, HEADING_OUT_OF_ORDER, f"{quoted(item.text)} comes after number {after}")
         seen[series].add(number)
-        last[series] = number
+        last[series] = number, page_no
 
 
 def _follows_any(number: Number, seen: set[Number], reach: int) -> bool:
