@@ -74,6 +74,7 @@ def _expression(words: list[Word], depth: int = 0) -> Iterator[str | Word]:
             if all(full_size)
             else ("{" if full else f"{sign}{{" for full, sign in zip(full_size, "^_", strict=True))
         )
+        yield " " if previous and any(full_size) else ""
         for opening, side in zip(openings, (above, below), strict=True):
             if side:
                 yield from (opening, *_expression(side, depth + 1), "}")
