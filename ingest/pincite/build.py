@@ -54,22 +54,14 @@ def audited_reading(
         return audit(supplied_reading(source), None)
     reading = read_source(source, settings, map_batches)
     # Only now, since it imports Docling, which the reader does while other processes work on the pages.
-    from pincite.audit.run import audit
+    from pincite.audit.run import audit, doubted_pages
 
     reading = audit(reading, source)
-    if may_escalate(source, settings) and (pages := pages_to_escalate(reading)):
+    if may_escalate(source, settings) and (pages := doubted_pages(reading)):
         from pincite.read.engines.escalate import escalate
 
         return audit(escalate(reading, pages, source, settings), source)
     return reading
-
-
-def pages_to_escalate(reading: Reading) -> list[int]:
-    """Every scanned page has the finding `ocr`, however well it was read."""
-    from pincite.audit.run import doubted_pages
-
-    findings = [finding for finding in reading.layout.findings if finding.name != "ocr"]
-    return doubted_pages(Reading(reading.document, msgspec.structs.replace(reading.layout, findings=findings)))
 
 
 def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:

@@ -126,7 +126,7 @@ def test_a_second_audit_keeps_the_readers_findings_and_repeats_none():
     reading = Reading(with_headings("1 Tides", "3 Winds", "2 Fog"), Layout("fast", findings=[Finding("ocr", "", 2)]))
     twice = audit(audit(reading, None), None)
     assert [finding.name for finding in twice.layout.findings] == ["ocr", "heading_out_of_order"]
-    assert doubted_pages(twice) == [1, 2]
+    assert doubted_pages(twice) == [1]
 
 
 def test_many_pages_are_named_in_ranges():

@@ -5,7 +5,7 @@ import pytest
 
 from engine_pages import assert_sound, fast, native_converter, prose, running_paragraph, tagged, texts
 from pdf_drawing import Drawing
-from pincite.build import pages_to_escalate
+from pincite.audit.run import doubted_pages
 from pincite.errors import InputError
 from pincite.read.engines.convert import run_converter
 from pincite.read.engines.escalate import read_again
@@ -161,4 +161,4 @@ def test_only_a_doubted_document_needs_the_second_engine(tmp_path):
 
 def test_a_scan_that_was_read_well_is_not_escalated(report):
     report.layout.findings = [Finding("ocr", page_no=1), Finding("ocr", page_no=2), Finding("garbled_text", page_no=2)]
-    assert pages_to_escalate(report) == [2]
+    assert doubted_pages(report) == [2]

@@ -9,8 +9,8 @@ from pincite.audit.text import garbled_findings, loop_findings
 from pincite.read.source import Source
 from pincite.reading import Reading
 
-_BETWEEN_PAGES = "continuation_unresolved"
-"""Reading one page again cannot settle it."""
+_BEYOND_AN_ENGINE = {"continuation_unresolved", "ocr"}
+"""One lies between two pages, and the other is on every scan, however well it was read."""
 
 
 def audit(reading: Reading, source: Source | None) -> Reading:
@@ -34,4 +34,6 @@ def audit(reading: Reading, source: Source | None) -> Reading:
 def doubted_pages(reading: Reading) -> list[int]:
     """The pages of an audited reading that another engine might read better."""
     findings = reading.layout.findings
-    return sorted({finding.page_no for finding in findings if finding.page_no and finding.name != _BETWEEN_PAGES})
+    return sorted(
+        {finding.page_no for finding in findings if finding.page_no and finding.name not in _BEYOND_AN_ENGINE}
+    )
