@@ -75,6 +75,22 @@ def test_words_under_a_black_bar_stay_hidden(scan, tmp_path):
     assert texts(read(page.save())) == ["Harbour Report", LAYER]
 
 
+def test_a_poor_ocr_layer_is_replaced(scan, tmp_path):
+    page = Drawing(tmp_path / "poor.pdf")
+    place(page, scan, 0, 0)
+    page.canvas.drawString(30, HEIGHT - 45, "l1II 1I1l", mode=3)
+    reading = read(page.save())
+    assert (texts(reading), reading.layout.pages[1].left_out) == (["Harbour Report", PROSE], {"replaced_by_ocr": 2})
+
+
+def test_light_letters_on_a_narrow_band_are_not_taken_for_rules(tmp_path):
+    page = Drawing(tmp_path / "band.pdf")
+    page.rectangle(10, 36, 290, 58, grey=0.4)
+    page.canvas.setFillGray(1)
+    page.text(20, 54, "PUBLIC HEALTH BULLETIN", 20, "Helvetica-Bold")
+    assert texts(read(saved(pixels_of(page.save()), tmp_path / "band.png"))) == ["PUBLIC HEALTH BULLETIN"]
+
+
 def test_words_that_the_text_layer_has_are_not_doubled(scan, tmp_path):
     page = Drawing(tmp_path / "partly.pdf")
     place(page, scan, 0, 0)

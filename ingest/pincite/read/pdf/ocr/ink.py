@@ -45,7 +45,7 @@ def measure(line: np.ndarray, text: str) -> Ink:
     baseline, size = _baseline_and_size(tops[letters], bottoms[letters], text)
     if not any(map(str.isalnum, text)) or size < 0.3 * height:
         baseline, size = 0.75 * height, 0.7 * height
-    return Ink(mask.any(axis=0), mask, baseline, size, 2 * float(mask.sum()) / max(edge, 1))
+    return Ink(mask.any(axis=0), mask, baseline, size, 2 * float(mask.sum()) / max(int(edge), 1))
 
 
 def alone(line: np.ndarray, ink: Ink) -> np.ndarray:

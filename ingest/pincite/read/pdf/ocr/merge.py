@@ -1,12 +1,14 @@
 """A scan's words and shapes join those of the page, in one frame, and no word is there twice."""
 
+from statistics import median_low
+
 import numpy as np
 from msgspec.structs import replace
 
 from pincite.geometry import Box, area, centred_in
 from pincite.read.pdf.frame import Matrix, then, transformed
 from pincite.read.pdf.graphics import merged
-from pincite.read.pdf.ocr.judge import SCAN_COVER
+from pincite.read.pdf.ocr.judge import FEWEST_WORDS, SCAN_COVER
 from pincite.read.pdf.ocr.render import Rendering
 from pincite.read.pdf.ocr.scan import Scan
 from pincite.read.pdf.page import Page, Rule, Word
@@ -30,11 +32,19 @@ def add_scan(page: Page, scan: Scan, rendering: Rendering, may_turn: bool) -> No
     if turn or skew:
         to_page = then(to_page, _turn_page(page, turn, skew))
     words = [_moved(word, to_page, turn - scan.turn, rendering.scale) for word in new]
+    if len(page.words) >= FEWEST_WORDS and not is_scan:
+        words = _as_labels(words, page)
     _drop_outlines(page, words)
     page.words += words
     _add_rules(page, [transformed(box, to_page) for box in scan.rules])
     if is_scan:
         page.images += [transformed(box, to_page) for box in scan.pictures]
+
+
+def _as_labels(words: list[Word], page: Page) -> list[Word]:
+    """The large type of a screenshot or a poster must not head the text around it."""
+    body = median_low(word.size for word in page.words)
+    return [replace(word, size=min(word.size, body), bold=False) for word in words]
 
 
 def _covered(boxes: list[Box], words: list[Word], share: float = _DOUBLED_COVER) -> list[bool]:

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from hashlib import sha256
 
+import cv2
 import pypdfium2 as pdfium
 
 from pincite.geometry import Box
@@ -17,8 +18,10 @@ from pincite.read.pdf.ocr.spelling import has_vietnamese_letters
 from pincite.read.pdf.page import Page, Word
 from pincite.read.pdf.turning import inverse, turning
 from pincite.reading import Finding
+from pincite.threads import allowed_threads
 
 _DOUBTFUL_CONFIDENCE = 0.85
+_POOR_LAYER = 1.5
 _MANY_WORDS = 5
 _REMEMBERED_PICTURES = 64
 
@@ -27,6 +30,7 @@ _pictures: OrderedDict[tuple[object, ...], Scan] = OrderedDict()
 
 def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None, always: bool) -> ScanFacts:
     """Changes the page in place."""
+    cv2.setNumThreads(allowed_threads.get() or -1)
     facts = ScanFacts(verdict.kind)
     if verdict.suspects and (broken := broken_words(page, verdict.suspects, render(pdf, page))):
         facts.kind = "broken_text"
@@ -44,6 +48,9 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
         scans = [(_read_once(drawn, hints), drawn)]
     else:
         scans = [_read_picture(pdf, page, box, hints) for box in verdict.pictures]
+        if len(scans) == 1 and _has_poor_ocr_layer(pdf, page, scans[0][0]):
+            facts.kind = "broken_text"
+            _leave_out(page, page.words, "replaced_by_ocr")
     for scan, rendering in scans:
         add_scan(page, scan, rendering, may_turn=len(scans) == 1)
         _note_doubts(page, scan, facts)
@@ -61,6 +68,13 @@ def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, hints: Hints) -
     if scan.words and _covers_words(shown := render(pdf, page, box), bare, scan):
         return _read_once(shown, hints), shown
     return scan, bare
+
+
+def _has_poor_ocr_layer(pdf: pdfium.PdfDocument, page: Page, scan: Scan) -> bool:
+    """A text layer that leaves no ink, and has far fewer letters than the scan under it."""
+    if sum(len(word.text) for word in scan.words) < _POOR_LAYER * sum(len(word.text) for word in page.words):
+        return False
+    return bool((render(pdf, page).pixels == render(pdf, page, (0, 0, page.width, page.height)).pixels).all())
 
 
 def _covers_words(shown: Rendering, bare: Rendering, scan: Scan) -> bool:

@@ -9,7 +9,9 @@ from pincite.geometry import Box
 _SHORTEST_ACROSS, _SHORTEST_DOWN, _THICKEST_RULE = 18, 10, 3.5
 _SMALLEST_PICTURE = 40
 
-_CONTRAST, _LIGHT_PAPER = 18, 150
+_CONTRAST = 18
+_CROWDED = 0.35
+"""With this much dark on either side, a run is the gap between two light letters on a narrow band."""
 _LEAST_PICTURE_INK = 0.04
 
 
@@ -29,17 +31,24 @@ def find_shapes(image: np.ndarray, words: list[Box], scale: float) -> tuple[list
 def without_column_rules(image: np.ndarray, lines: np.ndarray, scale: float) -> np.ndarray:
     """A rule beside a word would be read as a letter. Unlike a letter's stroke, it reaches beyond its line."""
     starts, ends = lines.min(axis=1) - scale, lines.max(axis=1) + scale
-    runs = _runs(_ink(image, scale), (_odd(_SHORTEST_ACROSS * scale), 1), (1, 3))
+    dark, reach = _dark_on_paper(image, scale), round(12 * scale)
+    runs = _runs(dark, (_odd(_SHORTEST_ACROSS * scale), 1), (1, 3))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(runs)
     is_rule = [
         pixels <= (_THICKEST_RULE * scale + 2) * height
+        and dark[y : y + height, max(0, x - reach) : x + reach].mean() < _CROWDED
         and not ((starts <= (x, y)) & (ends >= (x + width, y + height))).all(axis=1).any()
         for x, y, width, height, pixels in stats[1:].tolist()
     ]
     paper = cv2.dilate(image, np.ones((1, _odd(2 * _THICKEST_RULE * scale)), np.uint8))
-    # On a dark ground, the gaps between light letters look like rules.
-    is_light = cv2.blur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (_odd(12 * scale),) * 2) > _LIGHT_PAPER
-    return cv2.copyTo(paper, np.array([False, *is_rule], np.uint8)[labels] & is_light, image.copy())
+    return cv2.copyTo(paper, np.array([False, *is_rule], np.uint8).take(np.asarray(labels, int)), image.copy())
+
+
+def _dark_on_paper(image: np.ndarray, scale: float) -> np.ndarray:
+    """Against the commonest shade around, so that the gaps between light letters on a dark ground do not count."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    paper = cv2.medianBlur(np.ascontiguousarray(grey[::4, ::4]), max(3, _odd(8 * scale)))
+    return (cv2.subtract(cv2.resize(paper, grey.shape[::-1]), grey) > 2 * _CONTRAST).astype(np.uint8)
 
 
 def _ink(image: np.ndarray, scale: float) -> np.ndarray:
