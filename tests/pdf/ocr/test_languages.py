@@ -6,6 +6,8 @@ import pytest
 from pincite.build import convert_to
 from pincite.errors import InputError, UsageError
 from pincite.read.pdf.ocr.languages import install_command, tesseract_code
+from pincite.read.pdf.ocr.spelling import without_stray_marks
+from pincite.read.pdf.ocr.tesseract import Token
 from pincite.read.source import Source
 from pincite.recipe import changed
 from pincite.settings import ReadSettings
@@ -60,6 +62,12 @@ def test_an_installed_script_is_found_either_way_up(degrees, tmp_path):
 def test_the_given_language_overrides_detection(vietnamese, tmp_path, monkeypatch):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     assert install_command("tha") in read(vietnamese, ocr_lang="th").layout.findings[0].detail
+
+
+def test_a_mark_at_the_end_of_a_line_needs_both_recognizers():
+    tokens = [Token("-15", 0, 9, 0.9), Token("tấn.", 12, 30, 0.9)]
+    assert [token.text for token in without_stray_marks(tokens, "15 tn")] == ["15", "tấn"]
+    assert without_stray_marks(tokens, "-15 tn.") == tokens
 
 
 def test_both_kinds_of_code_are_known():

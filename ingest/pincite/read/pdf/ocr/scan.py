@@ -10,10 +10,11 @@ from pincite.read.pdf.frame import transformed
 from pincite.read.pdf.ocr import tesseract
 from pincite.read.pdf.ocr.facts import OCR_FONT
 from pincite.read.pdf.ocr.ink import Ink, alone, fitted, letters_to_tokens, measure
+from pincite.read.pdf.ocr.languages import SCRIPTS
 from pincite.read.pdf.ocr.models import Letter, detect_lines, recognize
 from pincite.read.pdf.ocr.shapes import find_shapes, without_column_rules
 from pincite.read.pdf.ocr.sizes import are_bold, steady_sizes
-from pincite.read.pdf.ocr.spelling import choose, is_upside_down, share_read, unknown_script
+from pincite.read.pdf.ocr.spelling import choose, is_upside_down, share_read, unknown_script, without_stray_marks
 from pincite.read.pdf.ocr.strips import Strip, cut, levelled, moved, reading_angle, sides, skew_of, warped
 from pincite.read.pdf.ocr.tesseract import Token
 from pincite.read.pdf.page import Word
@@ -123,6 +124,8 @@ def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
     is_number = not any(map(str.isalpha, text)) and len(text) * ink.size > np.count_nonzero(ink.columns) * 1.2
     if language and not (is_number and _confidence(tokens) >= _SURE):
         tokens = tesseract.read_line(alone(strip.pixels, ink), language)
+        if "Latin" in SCRIPTS[language]:
+            tokens = without_stray_marks(tokens, text)
         ink = measure(strip.pixels, " ".join(token.text for token in tokens))
         is_legible = _confidence(tokens) >= _LEAST_CONFIDENCE
     else:

@@ -27,6 +27,7 @@ _MOST_ILLEGIBLE = 0.3
 _GOOD_READING = 0.8
 _FEWEST_LETTERS = 20
 _VIETNAMESE = re.compile("[ơưƠƯ\u1ea0-\u1ef9]")
+_SPECKS = ".,:;'‘’`-_¡"
 _GREEK = re.compile("[α-ω]{3}")
 
 
@@ -93,6 +94,15 @@ def _for_language(language: str) -> Choice:
     return Choice(
         missing=f"no installed recognizer can spell its language ({language}): run `{install_command(language)}`"
     )
+
+
+def without_stray_marks(tokens: list[tesseract.Token], built_in: str) -> list[tesseract.Token]:
+    """Tesseract reads specks at the ends of a line as marks. One stays if the built-in recognizer saw a mark there."""
+    tokens = list(tokens)
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if tokens and built_in.strip() and built_in.strip()[end].isalnum():
+            tokens[end] = tokens[end]._replace(text=strip(tokens[end].text, _SPECKS))
+    return [token for token in tokens if token.text]
 
 
 def unknown_script() -> str:
