@@ -10,7 +10,7 @@ import pypdfium2
 from pincite.read.pdf.engine import read_pdf
 from pincite.settings import ReadSettings
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def plain_text(path):
@@ -24,6 +24,7 @@ def fast_engine(path):
 
 def seconds_a_page(read, path):
     gc.collect()
+    gc.disable()  # As in the worker processes that read.
     start = time.perf_counter()
     pages = len(read(path))
     return (time.perf_counter() - start) / pages

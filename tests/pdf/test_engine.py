@@ -48,7 +48,7 @@ def test_word_boxes_spell_their_item(report):
 
 def test_batching_changes_nothing(report, monkeypatch):
     whole = read(report)
-    monkeypatch.setattr(engine, "PAGES_PER_BATCH", 1)
+    monkeypatch.setattr(engine, "_MOST_PAGES", 1)
     assert read(report) == whole
 
 

@@ -36,7 +36,3 @@ def cpu_kind() -> list[object]:
     """All that a compiled model may depend on. Virtual machines give CPUs of several generations one name."""
     described = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
     return [*described, np.show_config(mode="dicts")["SIMD Extensions"].get("found")]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

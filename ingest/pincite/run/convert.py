@@ -14,6 +14,7 @@ from pincite.run.inputs import Input
 from pincite.run.writer import OnProgress, Progress, log_trouble
 from pincite.settings import ReadSettings
 from pincite.store.folder import hash_file
+from pincite.threads import cores
 
 
 def convert(
@@ -30,7 +31,7 @@ def convert(
     target_of = {entry.document_id: out.resolve() / f"{Path(entry.name).stem}.json" for entry in inputs}
     owner_of = {target_of[entry.document_id]: entry.document_id for entry in reversed(inputs)}
     given = {path for entry in inputs for path in (entry.content, entry.supplied)}
-    map_batches = partial(pool.spread, max(1, pool.cores() // max(1, len(inputs))))
+    map_batches = partial(pool.spread, max(1, cores() // max(1, len(inputs))))
 
     def convert_one(entry: Input) -> list[Finding]:
         path, target = Path(entry.location or ""), target_of[entry.document_id]
@@ -40,7 +41,7 @@ def convert(
         source = Source(path, entry.name, hash_file(path), supplied, password)
         return pool.call(convert_to, source, settings, target, map_batches)
 
-    for done, (entry, future) in enumerate(pool.in_order(convert_one, inputs, pool.cores())):
+    for done, (entry, future) in enumerate(pool.in_order(convert_one, inputs, cores())):
         if on_progress:
             on_progress(Progress("documents", done, len(inputs), entry.document_id))
         try:

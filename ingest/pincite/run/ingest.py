@@ -20,6 +20,7 @@ from pincite.run.writer import Progress, Writer
 from pincite.store.catalog import Document
 from pincite.store.folder import hash_file
 from pincite.store.index import import_chroma
+from pincite.threads import cores
 
 
 def ingest(
@@ -41,8 +42,8 @@ def ingest(
 
 def _ingest(writer: Writer, found: Sequence[Input | InputResult], index: bool, password: str | None) -> None:
     changed = list(_report_all_but_changed(writer, found))
-    processes_each = max(1, pool.cores() // max(1, len(changed)))
-    builds = pool.in_order(partial(_build, writer, password, processes_each), changed, pool.cores())
+    processes_each = max(1, cores() // max(1, len(changed)))
+    builds = pool.in_order(partial(_build, writer, password, processes_each), changed, cores())
     if changed and index:
         threading.Thread(target=_load_meanwhile, args=(writer,)).start()
     for done, (entry, future) in enumerate(builds):

@@ -19,13 +19,21 @@ from pincite.settings import ReadSettings
 
 VLM_REVISION = "cfc93c2fafd4b19bc7ea2f4206d4579d0ab9de6a"
 """The commit of ibm-granite/granite-docling-258M."""
+_TAGS = {
+    "chi_sim": "zh-Hans",
+    "chi_tra": "zh-Hant",
+    "srp_latn": "sr-Latn",
+    "aze_cyrl": "az-Cyrl",
+    "uzb_cyrl": "uz-Cyrl",
+}
+"""Tesseract's codes that are no ISO codes."""
 
 
 def standard_format(settings: ReadSettings, threads: int) -> PdfFormatOption:
     tables = TableFormerMode.FAST if settings.docling_tables == "fast" else TableFormerMode.ACCURATE
     ocr = OcrAutoOptions(
         mode=OcrMode.FULL_PAGE if settings.ocr == "always" else OcrMode.DEFAULT,
-        lang=[] if settings.ocr_lang == "auto" else [f"iso:{settings.ocr_lang}"],
+        lang=[] if settings.ocr_lang == "auto" else [f"iso:{_TAGS.get(settings.ocr_lang, settings.ocr_lang)}"],
         replace_broken_text_layer=True,
     )
     options = PdfPipelineOptions(

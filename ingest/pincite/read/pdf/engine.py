@@ -1,5 +1,6 @@
 """Reads a PDF: the passes over each page, in batches, then the passes over the whole document."""
 
+import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -23,8 +24,10 @@ from pincite.read.pdf.stacked import join_stacked_headings
 from pincite.read.pdf.title import mark_title
 from pincite.reading import Reading
 from pincite.settings import ReadSettings
+from pincite.threads import cores
 
-PAGES_PER_BATCH = 16
+_FEWEST_PAGES, _MOST_PAGES = 16, 80
+"""In a batch. Each one loads the PDF's fonts again, and several to a core keep all cores busy to the end."""
 
 MapBatches = Callable[[Callable[[Batch], bytes], list[Batch]], Iterable[bytes]]
 """Like `map`: the results come in the order of the batches."""
@@ -35,8 +38,9 @@ def read_pdf(
 ) -> Reading:
     with open_pdf(path, password) as pdf:
         pages, bookmarks = range(1, len(pdf) + 1), read_bookmarks(pdf)
-    starts = range(0, len(pages), PAGES_PER_BATCH)
-    results = map_batches(read_batch, [Batch(path, pages[n : n + PAGES_PER_BATCH], password, settings) for n in starts])
+    size = min(max(math.ceil(len(pages) / (3 * cores())), _FEWEST_PAGES), _MOST_PAGES)
+    starts = range(0, len(pages), size)
+    results = map_batches(read_batch, [Batch(path, pages[n : n + size], password, settings) for n in starts])
     # Importing Docling takes about a second, in which other processes can already work on the batches.
     from pincite.read.pdf.assemble import assemble
 

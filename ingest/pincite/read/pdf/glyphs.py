@@ -1,7 +1,6 @@
 """A page's printed glyphs as arrays, with accents set on their letters and doubled glyphs dropped."""
 
 import unicodedata
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +50,7 @@ def read_glyphs(text_page: pdfium.PdfTextPage, to_viewer: Matrix) -> Glyphs:
     indexes = np.flatnonzero(~_IS_BLANK.take(codes, mode="clip"))
     boxes = np.zeros((len(indexes), 4), np.float32)
     if len(indexes):
-        native.filled(native.char_box, repeat(handle), indexes.tolist(), out=boxes)
+        native.filled(native.char_box, handle, indexes.tolist(), out=boxes)
     after_blank = np.diff(indexes, prepend=-2) > 1
     glyphs = Glyphs(text_page, indexes, codes[indexes], transformed_boxes(boxes.T, to_viewer), after_blank)
     return _with_accents_set(_without_doubles(glyphs))
@@ -63,7 +62,7 @@ def _codes(text_page: pdfium.PdfTextPage) -> np.ndarray:
     units = np.zeros(2 * count + 1, np.uint16)
     if raw.FPDFText_GetText(text_page, 0, count, np.ctypeslib.as_ctypes(units)) - 1 == count:
         return units[:count].astype(np.uint32)
-    codes = np.fromiter(map(native.char_code, repeat(native.address(text_page.raw)), range(count)), np.uint32)
+    codes = np.fromiter(native.char_code(native.address(text_page.raw), range(count)), np.uint32)
     return np.where(codes > 0x10FFFF, 0xFFFD, codes).astype(np.uint32)
 
 

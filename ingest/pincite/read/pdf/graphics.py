@@ -1,8 +1,9 @@
 """A page's paths become rules, fills and drawings by their shape, and its images become boxes."""
 
 from ctypes import c_float, c_int, c_uint
-from itertools import compress, count, pairwise, repeat
+from itertools import count, pairwise, repeat
 
+import numpy as np
 import pypdfium2.raw as raw
 
 from pincite.geometry import Box, area, intersection
@@ -36,7 +37,7 @@ class Artwork:
 
 def add_graphics(page: Page, handle: int, to_frame: Matrix) -> Artwork:
     collector = _Collector(page, Artwork(to_frame))
-    objects = list(map(native.page_object, repeat(handle), range(native.page_object_count(handle))))
+    objects = list(native.page_object(handle, range(native.page_object_count(handle))))
     collector.add(objects, to_frame, (0, 0, page.width, page.height), 0, 1)
     page.horizontal_rules = merged(page.horizontal_rules)
     page.vertical_rules = merged(page.vertical_rules)
@@ -71,7 +72,8 @@ class _Collector:
     def add(self, objects: list[int], to_frame: Matrix, clip: Box, first_turn: float, step: float) -> None:
         self.artwork.order.update(zip(objects, count(first_turn, step)))
         kinds = list(map(native.object_type, objects))
-        for item, kind in compress(zip(objects, kinds, strict=True), map(raw.FPDF_PAGEOBJ_TEXT.__ne__, kinds)):
+        for at in np.flatnonzero(np.array(kinds) != raw.FPDF_PAGEOBJ_TEXT).tolist():
+            item, kind = objects[at], kinds[at]
             if kind == raw.FPDF_PAGEOBJ_PATH:
                 self._add_path(item, to_frame)
                 continue
@@ -86,7 +88,7 @@ class _Collector:
                     self.artwork.paints.append((*box, self.artwork.order[item], -1))
 
     def _add_form(self, form: int, to_frame: Matrix, clip: Box, span: float) -> None:
-        children = list(map(native.form_object, repeat(form), range(native.form_object_count(form))))
+        children = list(native.form_object(form, range(native.form_object_count(form))))
         self.artwork.forms.update(dict.fromkeys(children, (to_frame, clip)))
         # The children share the span between the form's turn and the next, so no other turn has to move.
         step = span / (len(children) + 1)
@@ -152,7 +154,7 @@ class _Collector:
         if not native.fill_colour(item, *self._colour.slots):
             return "shaded"
         red, green, blue, alpha = self._colour.values[:]
-        return f"{red:02x}{green:02x}{blue:02x}" if alpha else None
+        return bytes((red, green, blue)).hex() if alpha else None
 
     def _matrix(self, item: int) -> Matrix:
         native.object_matrix(item, self._floats.start)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pincite.read.pdf.words import ASCENT
 
 # In font sizes.
 _TOUCHING = 0.35
+_EDGES = attrgetter("left", "top", "right", "bottom")
 _WORD_SPACE = 0.8
 _STRETCHED_SPACE = 3.0
 _TAB = 4.5
@@ -57,10 +59,11 @@ def words_to_lines(words: list[Word]) -> list[Line]:
 
 def in_reading_order(words: list[Word]) -> list[Word]:
     """Left to right, or the reverse where most words are Arabic or Hebrew, with runs in the other direction kept."""
-    if words[0].angle:
+    if words[0].angle or len(words) == 1:
         return words
-    words = sorted(words, key=lambda word: word.left)
-    if not _RIGHT_TO_LEFT.search("".join([word.text for word in words])):
+    words = sorted(words, key=attrgetter("left"))
+    printed = "".join([word.text for word in words])
+    if printed.isascii() or not _RIGHT_TO_LEFT.search(printed):
         return words
     leftward = [bool(_RIGHT_TO_LEFT.search(word.text)) for word in words]
     rightward = [bool(_LEFT_TO_RIGHT.search(word.text)) for word in words]
@@ -78,7 +81,7 @@ def to_line(words: list[Word]) -> Line:
         total, bold, italic = total + count, bold + count * word.bold, italic + count * word.italic
     size, font = max(letters, key=letters.__getitem__)
     main = next(word for word in words if word.size == size and word.font == font)
-    lefts, tops, rights, bottoms = zip(*[word.box for word in words], strict=True)
+    lefts, tops, rights, bottoms = zip(*map(_EDGES, words), strict=True)
     return Line(
         words,
         " ".join([word.text for word in words]),
@@ -106,8 +109,17 @@ def _reversed_where(words: list[Word], flags: list[bool]) -> list[Word]:
 def _runs(words: list[Word]) -> list[_Run]:
     runs: list[_Run] = []
     for word in words:
-        if runs and _is_next_in(runs[-1], word):
-            runs[-1].take(word, [word], _weight(word))
+        if not runs:
+            runs.append(_Run(word, 0))
+            continue
+        run = runs[-1]
+        # Nearly every word simply follows the last in the same type, and this is the reader's hottest loop.
+        follows = word.top == run.top and word.size == run.size and 0 <= word.left - run.right <= _WORD_SPACE * run.size
+        if follows and run.weight > word.size:
+            run.words.append(word)
+            run.right = word.right
+        elif _is_next_in(run, word):
+            run.take(word, [word], _weight(word))
         else:
             runs.append(_Run(word, len(runs)))
     return runs

@@ -4,8 +4,9 @@ pypdfium2's own bindings build a pointer object for each argument and result, wh
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
-from ctypes import PYFUNCTYPE, c_double, c_int, c_size_t, c_uint, c_void_p, cast
+from collections.abc import Callable, Iterator
+from ctypes import PYFUNCTYPE, byref, c_char, c_double, c_int, c_size_t, c_uint, c_void_p, cast
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -21,22 +22,32 @@ def _bound(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     return PYFUNCTYPE(result, *arguments)(address(function))
 
 
+def _indexed(function: Any, result: Any) -> Callable[..., Iterator[Any]]:
+    """For `function(handle, index, *outputs)`: one that calls it for many indexes.
+
+    Declared argument types would be converted in every call, which takes a third of its time.
+    """
+    call = _bound(function, result)
+    call.argtypes = None  # type: ignore[attr-defined]
+    return lambda handle, indexes, *outputs: map(call, repeat(c_void_p.from_param(handle)), indexes, *outputs)
+
+
 _P = c_void_p
-char_code = _bound(raw.FPDFText_GetUnicode, c_uint, _P, c_int)
-char_box = _bound(raw.FPDFText_GetLooseCharBox, c_int, _P, c_int, _P)
-char_origin = _bound(raw.FPDFText_GetCharOrigin, c_int, _P, c_int, _P, _P)
-char_matrix = _bound(raw.FPDFText_GetMatrix, c_int, _P, c_int, _P)
-char_font_size = _bound(raw.FPDFText_GetFontSize, c_double, _P, c_int)
-char_object = _bound(raw.FPDFText_GetTextObject, _P, _P, c_int)
+char_code = _indexed(raw.FPDFText_GetUnicode, c_uint)
+char_box = _indexed(raw.FPDFText_GetLooseCharBox, c_int)
+char_origin = _indexed(raw.FPDFText_GetCharOrigin, c_int)
+char_matrix = _indexed(raw.FPDFText_GetMatrix, c_int)
+char_font_size = _indexed(raw.FPDFText_GetFontSize, c_double)
+char_object = _indexed(raw.FPDFText_GetTextObject, _P)
 text_font = _bound(raw.FPDFTextObj_GetFont, _P, _P)
 text_render_mode = _bound(raw.FPDFTextObj_GetTextRenderMode, c_int, _P)
 font_name = _bound(raw.FPDFFont_GetBaseFontName, c_size_t, _P, _P, c_size_t)
 font_flags = _bound(raw.FPDFFont_GetFlags, c_int, _P)
 font_weight = _bound(raw.FPDFFont_GetWeight, c_int, _P)
 page_object_count = _bound(raw.FPDFPage_CountObjects, c_int, _P)
-page_object = _bound(raw.FPDFPage_GetObject, _P, _P, c_int)
+page_object = _indexed(raw.FPDFPage_GetObject, _P)
 form_object_count = _bound(raw.FPDFFormObj_CountObjects, c_int, _P)
-form_object = _bound(raw.FPDFFormObj_GetObject, _P, _P, c_size_t)
+form_object = _indexed(raw.FPDFFormObj_GetObject, _P)
 object_type = _bound(raw.FPDFPageObj_GetType, c_int, _P)
 object_bounds = _bound(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
 object_matrix = _bound(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
@@ -46,7 +57,7 @@ path_segment_count = _bound(raw.FPDFPath_CountSegments, c_int, _P)
 path_segment = _bound(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
 segment_point = _bound(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
 segment_type = _bound(raw.FPDFPathSegment_GetType, c_int, _P)
-char_is_generated = _bound(raw.FPDFText_IsGenerated, c_int, _P, c_int)
+char_is_generated = _indexed(raw.FPDFText_IsGenerated, c_int)
 set_active = _bound(raw.FPDFPageObj_SetIsActive, c_int, _P, c_int)
 clip_path = _bound(raw.FPDFPageObj_GetClipPath, _P, _P)
 clip_path_count = _bound(raw.FPDFClipPath_CountPaths, c_int, _P)
@@ -62,11 +73,13 @@ element_child = _bound(raw.FPDF_StructElement_GetChildAtIndex, _P, _P, c_int)
 element_content_id = _bound(raw.FPDF_StructElement_GetChildMarkedContentID, c_int, _P, c_int)
 
 
-def filled(function: Callable[..., Any], *arguments: Iterable[int], out: np.ndarray, apart: bool = False) -> np.ndarray:
-    """Calls a function once for each row of `out`, with the row's address, or `apart` with that of each number."""
-    starts = range(out.ctypes.data, out.ctypes.data + out.strides[0], out.itemsize)[: None if apart else 1]
-    deque(map(function, *arguments, *(range(start, start + out.nbytes, out.strides[0]) for start in starts)), 0)
-    return np.nan_to_num(out, copy=False, posinf=0, neginf=0)
+def filled(function: Callable[..., Any], *arguments: Any, out: np.ndarray, apart: bool = False) -> np.ndarray:
+    """Gives a function of many calls the address of each row of `out`, or `apart` that of each number."""
+    memory = c_char.from_buffer(out)
+    starts = range(0, out.strides[0], out.itemsize)[: None if apart else 1]
+    deque(function(*arguments, *(map(byref, repeat(memory), range(n, out.nbytes, out.strides[0])) for n in starts)), 0)
+    out[~np.isfinite(out)] = 0
+    return out
 
 
 class Results:

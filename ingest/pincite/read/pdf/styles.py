@@ -2,7 +2,6 @@
 
 import re
 from ctypes import create_string_buffer
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -38,12 +37,12 @@ class Styles(NamedTuple):
 
 
 def read_styles(handle: int, indexes: np.ndarray, to_viewer: Matrix) -> Styles:
-    drawn_by = np.array([item or 0 for item in map(native.char_object, repeat(handle), indexes.tolist())], np.int64)
+    drawn_by = np.array([item or 0 for item in native.char_object(handle, indexes.tolist())], np.int64)
     distinct, firsts, which = np.unique(drawn_by, return_index=True, return_inverse=True)
     objects, samples = distinct.tolist(), indexes[firsts].tolist()
-    matrices = native.filled(native.char_matrix, repeat(handle), samples, out=np.zeros((len(objects), 6), np.float32))
+    matrices = native.filled(native.char_matrix, handle, samples, out=np.zeros((len(objects), 6), np.float32))
     a, b, c, d = matrices.T[:4].astype(float)
-    nominal = np.nan_to_num(np.fromiter(map(native.char_font_size, repeat(handle), samples), float))
+    nominal = np.nan_to_num(np.fromiter(native.char_font_size(handle, samples), float))
     spread = abs(a * d - b * c)
     size = np.maximum((abs(nominal) * spread / np.maximum(np.hypot(a, b), 1e-9)).round(2), 0.01)
     along = (a * to_viewer[1] + b * to_viewer[3]) * nominal, (a * to_viewer[0] + b * to_viewer[2]) * nominal
@@ -64,7 +63,7 @@ def read_styles(handle: int, indexes: np.ndarray, to_viewer: Matrix) -> Styles:
 
 def _inks(objects: list[int], modes: np.ndarray) -> np.ndarray:
     unknown = np.full((len(objects), 4), 256, np.int32)
-    red, green, blue, alpha = native.filled(native.fill_colour, objects, out=unknown, apart=True).T
+    red, green, blue, alpha = native.filled(map, native.fill_colour, objects, out=unknown, apart=True).T
     plain = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (alpha < 256)
     inks = np.where(plain, red << 16 | green << 8 | blue, MIXED_INK)
     return np.where((modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (plain & (alpha == 0)), NO_INK, inks)

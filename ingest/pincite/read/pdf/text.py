@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -68,17 +69,19 @@ class Text:
         return "".join(self._pieces)
 
     def add_lines(self, lines: Iterable[list[Word]], sheet: Sheet) -> None:
-        pieces, boxes = self._pieces, self.words
+        pieces, boxes, page_no = self._pieces, self.words, sheet.page_no
+        to_viewer = partial(viewer_box, sheet=sheet) if sheet.skew or sheet.turn else rounded
         for line in lines:
-            previous = None
+            previous, line_no = None, self._line_no
             for word in line:
                 space = self._space(previous, word) if previous else self._break_line(word)
                 start = self.length + len(space)
-                self.length = start + len(word.text)
+                end = self.length = start + len(word.text)
                 pieces += space, word.text
-                boxes.append(WordBox(start, self.length, sheet.page_no, self._line_no, viewer_box(word.box, sheet)))
+                box = to_viewer((word.left, word.top, word.right, word.bottom))
+                boxes.append(WordBox(start, end, page_no, line_no, box))
                 previous = word
-            self._last, self._line_no = previous, self._line_no + 1
+            self._last, self._line_no = previous, line_no + 1
 
     def _space(self, before: Word, after: Word) -> str:
         gap = (after.left - before.right) / after.size

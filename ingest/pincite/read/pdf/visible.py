@@ -30,7 +30,7 @@ _PRINT_CONTRAST = 96
 def doubted_words(page: Page, printed: PrintedWords, artwork: Artwork, layered: set[int]) -> np.ndarray:
     objects, ink = printed.styles.objects.tolist(), printed.styles.ink
     x, y = (printed.boxes[:2] + printed.boxes[2:]) / 2
-    doubted = np.isin(objects, list(layered)) | _clipped_away(objects, x, y, artwork)
+    doubted = np.isin(printed.styles.objects, list(layered)) | _clipped_away(printed.styles.objects, x, y, artwork)
     on_colour = np.zeros(len(objects), bool)
     turn = np.fromiter(map(artwork.order.get, objects, repeat(np.inf)), float)
     paints = np.array(artwork.paints).reshape(-1, 6)
@@ -112,7 +112,7 @@ def keep_visible(page: Page, printed: PrintedWords, unseen: np.ndarray) -> None:
 def _glyph_objects(printed: PrintedWords, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The object that draws each glyph, and whether the glyph is in a chosen word."""
     glyphs = printed.glyphs
-    objects = np.array([item or 0 for item in map(native.char_object, repeat(glyphs.handle), glyphs.indexes.tolist())])
+    objects = np.array([item or 0 for item in native.char_object(glyphs.handle, glyphs.indexes.tolist())])
     return objects, np.repeat(chosen, np.diff(printed.starts, append=len(objects)))
 
 
@@ -122,14 +122,15 @@ def _is_under_picture(page: Page, printed: PrintedWords, n: int, artwork: Artwor
     return _lies_on(printed.words[n], np.array([*later, *page.drawings]).reshape(-1, 4))
 
 
-def _clipped_away(objects: list[int], x: np.ndarray, y: np.ndarray, artwork: Artwork) -> np.ndarray:
-    clips = np.full((len(objects), 4), EVERYWHERE)
+def _clipped_away(drawn_by: np.ndarray, x: np.ndarray, y: np.ndarray, artwork: Artwork) -> np.ndarray:
+    distinct, object_of = np.unique(drawn_by, return_inverse=True)
+    objects, clips = distinct.tolist(), np.full((len(distinct), 4), EVERYWHERE)
     for n, (item, clipped) in enumerate(zip(objects, artwork.clips.clipped(objects), strict=True)):
         if form := artwork.forms.get(item):
             clips[n] = intersection(form[1], artwork.clips.box(item, form[0])) if clipped else form[1]
         elif clipped:
             clips[n] = artwork.clips.box(item, artwork.to_frame)
-    left, top, right, bottom = clips.T
+    left, top, right, bottom = clips[object_of].T
     outside: np.ndarray = (x < left) | (x > right) | (y < top) | (y > bottom)
     return outside
 

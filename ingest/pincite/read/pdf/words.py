@@ -3,7 +3,6 @@
 Boxes alone cut the glyphs into pieces that are surely in one word. Only for each piece is PDFium asked for more.
 """
 
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +45,7 @@ class Pieces:
         self._boxes, self._indexes = _united(glyphs.boxes, self._starts), glyphs.indexes[self._starts]
         self._styles = read_styles(glyphs.handle, self._indexes, to_viewer)
         origins = np.zeros((len(self._starts), 2))
-        native.filled(native.char_origin, repeat(glyphs.handle), self._indexes.tolist(), out=origins, apart=True)
+        native.filled(native.char_origin, glyphs.handle, self._indexes.tolist(), out=origins, apart=True)
         self._origins = transformed_boxes(np.tile(origins.T, (2, 1)), to_viewer)
         self._size_unnamed_fonts()
         self._turn_vertical_writing()
@@ -116,7 +115,7 @@ class Pieces:
         gaps, blank = self._gaps, self._glyphs.after_blank[self._starts[1:]] & self._on_line
         typed = blank.copy()
         before = (self._indexes[1:][blank] - 1).tolist()
-        typed[blank] = np.fromiter(map(native.char_is_generated, repeat(self._glyphs.handle), before), int) != 1
+        typed[blank] = np.fromiter(native.char_is_generated(self._glyphs.handle, before), int) != 1
         guessed = blank & ~typed
         typed &= ~self._after_ligature()
         widest = np.where(self._styles.font[1:] == "", _GAP_BETWEEN_INK, _WORD_GAP)

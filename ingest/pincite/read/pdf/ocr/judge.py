@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from pincite.geometry import Box, area, centred_in, intersection, union
@@ -80,9 +82,9 @@ def _is_under_text(box: Box, words: list[Word]) -> bool:
 
 
 def words_by_font(page: Page) -> list[list[Word]]:
-    fonts = defaultdict(list)
-    for word in page.words:
-        fonts[word.font].append(word)
+    fonts: dict[str, list[Word]] = defaultdict(list)
+    for font, words in groupby(page.words, attrgetter("font")):
+        fonts[font] += words
     return list(fonts.values())
 
 

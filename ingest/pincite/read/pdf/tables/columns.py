@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median_low
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ from pincite.read.pdf.tables.phrases import NUMBER_GAP, OPENERS, Line, Phrase, w
 
 # A number that ends in one of these carries on in the next word, as in 3.3 × 10.
 JOINERS = "·×±/,"
+
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
 class Column(Struct):
@@ -39,8 +42,8 @@ def find_columns(lines: list[Line]) -> list[Column]:
 
 def overlapped(columns: list[Column], left: float, right: float) -> tuple[int, int]:
     """The range of columns that a stretch touches; an empty range, at its place, when it lies in a gap."""
-    start = bisect_right(columns, left, key=lambda column: column.right)
-    return start, max(start, bisect_left(columns, right, key=lambda column: column.left))
+    start = bisect_right(columns, left, key=_RIGHT)
+    return start, max(start, bisect_left(columns, right, key=_LEFT))
 
 
 def _touched(columns: list[Column], phrase: Phrase) -> tuple[int, int]:
@@ -102,7 +105,7 @@ def _without_false_gaps(columns: list[Column], lines: list[Line]) -> list[Column
                 crossings[index] += 1
     gaps = sorted((b.left - a.right, b.left, crossings[index]) for index, (a, b) in enumerate(pairwise(columns), 1))
     for width, x, across in gaps:
-        index = bisect_left(columns, x, key=lambda column: column.left)
+        index = bisect_left(columns, x, key=_LEFT)
         before, after = columns[index - 1], columns[index]
         apart = len(before.lines & after.lines)
         interleaved = min(len(before.lines), len(after.lines)) < 3 or width < lines[0].size

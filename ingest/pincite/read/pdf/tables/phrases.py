@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -104,7 +105,7 @@ def words_to_rows(words: Iterable[Word]) -> list[list[Word]]:
     for row, below in pairwise(rows):
         if row[-1].bottom > below[0].top + 1:
             _lower_marks(row, below)
-    return [sorted(row, key=lambda word: word.left) for row in rows if row]
+    return [sorted(row, key=attrgetter("left")) for row in rows if row]
 
 
 def _lower_marks(row: list[Word], below: list[Word]) -> None:
@@ -150,6 +151,10 @@ def _phrases(row: list[Word], walls: list[Rule]) -> list[Phrase]:
     wall_xs = [wall.at for wall in walls if wall.start < middle < wall.end]
     runs = [[row[0]]]
     for before, word in pairwise(row):
+        # Most of a page is prose, whose spaces need no closer look.
+        if not wall_xs and word.left - before.right <= NUMBER_GAP * word.size and before.text[-1].isalpha():
+            runs[-1].append(word)
+            continue
         walled = (
             wall_xs
             and word.text not in CLOSERS
