@@ -33,3 +33,17 @@ class ChunkSettings(Struct, frozen=True, forbid_unknown_fields=True):
     repeat_table_header: bool = True
     omit_header_on_overflow: bool = False
     merge_peers: bool = True
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one document may cost. They decide whether it is read and never how, so they are no part of a recipe."""
+
+    max_file_mb: Annotated[int, Meta(ge=1)] = 1000
+    max_unpacked_mb: Annotated[int, Meta(ge=1)] = 1000
+    max_pages: Annotated[int, Meta(ge=1)] = 10_000
+    max_memory_mb: Annotated[int, Meta(ge=1)] = 8000
+    max_seconds: Annotated[int, Meta(ge=1)] = 600
+    """Time without progress: each batch of pages that is finished starts the count again."""
+
+
+MB = 1_000_000
