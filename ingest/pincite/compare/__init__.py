@@ -1,0 +1,1 @@
+"""Two versions of a document: which chunks succeed which, and what changed."""
