@@ -1,4 +1,4 @@
-"""Ingest the sample PDF, answer a question, and draw where the answer is printed."""
+"""Ingest the sample PDF, answer a question, and draw the table cell that holds the answer."""
 
 import logging
 from pathlib import Path
@@ -16,8 +16,9 @@ with Store("pincite-store") as store:
 
     hit = store.search(QUESTION)[0]
     print(f"{hit.embedding_text}\n")
-    for region in hit.regions:
-        print(f"Page {region.page_no}, box {list(region.box)}")
 
-    store.cite(hit.chunk_id).save_image("citation.png")
-    print(f"Chunk {hit.chunk_id} is highlighted in {Path('citation.png').resolve()}")
+    citation = store.cite(hit.chunk_id, row="Purchases of equipment", column="2025")
+    for match in citation.matches:
+        print(f"{match.row}, {match.column}: {match.text} is on page {match.page_no}, in the box {list(match.box)}")
+    citation.save_image("citation.png")
+    print(f"The cell is highlighted in {Path('citation.png').resolve()}")

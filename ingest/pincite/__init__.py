@@ -8,6 +8,7 @@ from pincite.errors import InputError, ModelError, NotFoundError, PinciteError, 
 if TYPE_CHECKING:
     from pincite.api import Store, build_records, convert
     from pincite.query.cite import Citation
+    from pincite.query.locate.match import Match
     from pincite.query.search import Hit
     from pincite.record import Record, Region
 
@@ -15,6 +16,7 @@ __all__ = [
     "Citation",
     "Hit",
     "InputError",
+    "Match",
     "ModelError",
     "NotFoundError",
     "PinciteError",
@@ -27,7 +29,13 @@ __all__ = [
     "convert",
 ]
 
-_HOMES = {"Citation": "query.cite", "Hit": "query.search", "Record": "record", "Region": "record"}
+_HOMES = {
+    "Citation": "query.cite",
+    "Hit": "query.search",
+    "Match": "query.locate.match",
+    "Record": "record",
+    "Region": "record",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from pincite.errors import UsageError
 from pincite.manifest import InputResult, Manifest, Metadata
-from pincite.query.cite import Citation, cite
+from pincite.query.cite import Citation, cite_many, unknown_id
 from pincite.recipe import Options, changed, resolve_recipe
 from pincite.record import Record
 from pincite.settings import ReadSettings
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pincite.query.status import Status
     from pincite.report import Report
     from pincite.run.intake import Converter, Sources
+    from pincite.run.models import ReadyModel
     from pincite.run.writer import OnProgress
 
 PathLike = str | os.PathLike[str]
@@ -80,9 +81,19 @@ class Store:
 
         return search(self._parts, query, k, document)
 
-    def cite(self, chunk_id: str) -> Citation:
-        """What an id stands for, whether its chunk is current or retired."""
-        return cite(self._parts, chunk_id)
+    def cite(
+        self, chunk_id: str, *, row: str | None = None, column: str | None = None, quote: str | None = None
+    ) -> Citation:
+        """What an id stands for, also once it is retired, and where in it a cell or a quote is printed."""
+        if citation := self.cite_many([chunk_id], row=row, column=column, quote=quote).get(chunk_id):
+            return citation
+        raise unknown_id(chunk_id)
+
+    def cite_many(
+        self, chunk_ids: Iterable[str], *, row: str | None = None, column: str | None = None, quote: str | None = None
+    ) -> dict[str, Citation]:
+        """The citation of each id that the store ever issued. The others are left out."""
+        return cite_many(self._parts, chunk_ids, quote, row, column)
 
     def report(self, document: str) -> "Report":
         """What was read from a document, what was left out or repaired, and what is in doubt."""
@@ -109,6 +120,12 @@ class Store:
         self._parts.db.connection  # noqa: B018  (a missing store is reported before its lock is made)
         with write_lock(self._parts):
             return verify(self._parts)
+
+    def fetch_models(self, *, manifest: PathLike | None = None, **options: Unpack[Options]) -> "list[ReadyModel]":
+        """Download and convert every model that an ingest with these settings, and a search, would need."""
+        from pincite.run.models import fetch_models
+
+        return fetch_models(self._parts, Path(manifest) if manifest else None, options)
 
     def close(self) -> None:
         """Let go of the catalog and of Chroma. They open again when next used."""

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field
+
+from pincite.geometry import Box
+from pincite.reading import Continuation, WordBox
 
 
 class Link(Struct, gc=False):
@@ -33,6 +36,7 @@ class Grid(Struct):
 class _Field(Struct, gc=False):
     text: str = ""
     orig: str = ""
+    prov: dict[str, Any] | None = None
 
 
 class _Graph(Struct):
@@ -45,6 +49,7 @@ class _Chart(Struct):
 
 class _Meta(Struct):
     tabular_chart: _Chart | None = None
+    description: _Field | None = None
 
 
 class Item(Struct):
@@ -61,6 +66,15 @@ class Item(Struct):
     parent: Link | None = None
     children: list[Link] = []
     captions: list[Link] = []
+    name: str = ""
+    marker: str = ""
+    enumerated: bool = False
+
+    @property
+    def grid(self) -> Grid | None:
+        """The cells of a table, or the values behind a chart."""
+        chart = self.meta.tabular_chart if self.meta else None
+        return self.data or (chart.chart_data if chart else None)
 
     @property
     def content(self) -> str:
@@ -85,8 +99,7 @@ class Item(Struct):
 
     def cells(self) -> Iterator[tuple[int, int, str]]:
         """The row, column and own text of each cell of a table, a chart or a form."""
-        chart = self.meta.tabular_chart if self.meta else None
-        if grid := self.data or (chart and chart.chart_data):
+        if grid := self.grid:
             for cell in grid.table_cells:
                 yield cell.start_row_offset_idx, cell.start_col_offset_idx, "" if cell.ref else cell.text
         elif self.graph:
@@ -132,3 +145,43 @@ class RetainedDocument:
             if item := unseen.pop(waiting.pop(), None):
                 yield item
                 waiting += (link.ref for link in reversed(item.children))
+
+
+class _LazyLayout(Struct):
+    words: dict[str, Raw] = {}
+    boxes_in_points: bool = True
+    continuations: list[Continuation] = []
+
+
+class LazyDocument:
+    """A document and its layout, of which only the items and words that are asked for are decoded."""
+
+    def __init__(self, document_json: bytes, layout_json: bytes) -> None:
+        self._sections = msgspec.json.decode(document_json, type=dict[str, Raw])
+        self._pages = msgspec.json.decode(self._sections.get("pages", b"{}"), type=dict[int, _Page])
+        self._lists: dict[str, list[Raw]] = {}
+        self._items: dict[str, Item] = {}
+        layout = msgspec.json.decode(layout_json, type=_LazyLayout)
+        self._words, self.boxes_in_points = layout.words, layout.boxes_in_points
+        self.continuations = layout.continuations
+
+    def item(self, ref: str) -> Item:
+        if ref not in self._items:
+            _, name, *index = ref.split("/")
+            if index and name not in self._lists:
+                self._lists[name] = msgspec.json.decode(self._sections[name], type=list[Raw])
+            raw = self._lists[name][int(index[0])] if index else self._sections[name]
+            self._items[ref] = msgspec.json.decode(raw, type=Item)
+        return self._items[ref]
+
+    def words(self, key: str) -> list[WordBox]:
+        return msgspec.json.decode(self._words.get(key, b"[]"), type=list[WordBox])
+
+    def box(self, bbox: dict[str, Any], page_no: int) -> Box | None:
+        """In pincite's frame. None where that takes the height of a page that the document does not list."""
+        left, top, right, bottom = bbox["l"], bbox["t"], bbox["r"], bbox["b"]
+        if bbox.get("coord_origin") == "BOTTOMLEFT":
+            if (page := self._pages.get(page_no)) is None:
+                return None
+            top, bottom = page.size.height - top, page.size.height - bottom
+        return min(left, right), min(top, bottom), max(left, right), max(top, bottom)

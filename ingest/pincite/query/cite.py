@@ -1,51 +1,153 @@
-"""Resolve a chunk id to its record and its place in the retained source."""
+"""Resolve a chunk id to its record, and to the cell or quote in it that a caller names."""
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
 from pincite.errors import NotFoundError, UsageError
-from pincite.record import Record
+from pincite.query.locate.match import Match
+from pincite.record import Record, Region
 from pincite.store.parts import Parts
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from pincite.query.locate.finder import Finder
+
 
 @dataclass
 class Citation:
-    state: Literal["current", "retired"]
-    record: Record
+    chunk_id: str
+    state: Literal["current", "retired", "forgotten"]
+    record: Record | None
+    """None once its document is forgotten."""
     superseded_by: list[str]
-    source: Path = field(repr=False)
-    """The retained bytes that the regions refer to."""
+    _parts: Parts = field(repr=False, compare=False)
+    matches: list[Match] | None = None
+    """None unless a quote, row or column was asked for."""
 
-    def image(self, page_no: int | None = None, *, password: str | None = None) -> "Image":
-        """One of the chunk's pages, the first by default, with its regions highlighted."""
+    @property
+    def status(self) -> Literal["exact", "ambiguous", "not_found"] | None:
+        if self.matches is None:
+            return None
+        return "not_found" if not self.matches else "exact" if len(self.matches) == 1 else "ambiguous"
+
+    @property
+    def regions(self) -> list[Region]:
+        """What a picture highlights: the matches where there are any, or else the whole chunk."""
+        found = [region for match in self.matches or () for region in match.regions]
+        return found or (self.record.regions if self.record else [])
+
+    def find(self, quote: str | None = None, *, row: str | None = None, column: str | None = None) -> list[Match]:
+        """Every place in the chunk that fits. The chunk is prepared once, so further calls are cheap."""
+        return self._finder.find(quote, row, column) if self._finder else []
+
+    def image(self, page_no: int | None = None, *, crop: bool = False, password: str | None = None) -> "Image":
+        """A page, by default the first of `regions`, with them highlighted. `crop` keeps only their surroundings."""
         from pincite.query.highlight import highlighted_page
 
-        record = self.record
-        if not record.regions:
-            raise UsageError(f"{record.document_id} has no pages to draw")
-        return highlighted_page(
-            self.source, page_no or record.pages[0], record.regions, record.context_regions, password
-        )
+        record, regions = self._drawable(), self.regions
+        around = [region for region in (*record.regions, *record.context_regions) if region not in regions]
+        page_no = regions[0].page_no if page_no is None else page_no
+        return highlighted_page(self._source, page_no, regions, around, password, crop)
 
     def save_image(
-        self, path: str | os.PathLike[str], page_no: int | None = None, *, password: str | None = None
+        self,
+        path: str | os.PathLike[str],
+        page_no: int | None = None,
+        *,
+        crop: bool = False,
+        password: str | None = None,
     ) -> None:
-        self.image(page_no, password=password).save(Path(path))
+        image = self.image(page_no, crop=crop, password=password)
+        with self._writing(path) as target:
+            image.save(target)
+
+    def save_pdf(
+        self, path: str | os.PathLike[str], *, also: Iterable["Citation"] = (), password: str | None = None
+    ) -> None:
+        """A copy of the source with highlight annotations, for this citation and for others of the same source."""
+        from pincite.query.annotate import annotated_pdf
+
+        citations = [self, *also]
+        if len({citation._drawable().source_version for citation in citations}) > 1:
+            raise UsageError("one PDF cannot show chunks of different documents or versions")
+        regions = dict.fromkeys(region for citation in citations for region in citation.regions)
+        with self._writing(path) as target:
+            target.write_bytes(annotated_pdf(self._source, regions, password))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"state": self.state, "record": msgspec.to_builtins(self.record), "superseded_by": self.superseded_by}
+        fields: dict[str, Any] = {"state": self.state, "record": self.record, "superseded_by": self.superseded_by}
+        if self.matches is not None:
+            fields |= {"status": self.status, "matches": self.matches}
+        return msgspec.to_builtins(fields)
+
+    @cached_property
+    def _finder(self) -> "Finder | None":
+        from pincite.query.locate.finder import Finder
+
+        # Asked again, since the document may have been forgotten while the caller held this citation.
+        catalog, folder = self._parts.catalog, self._parts.folder
+        if (chunk := catalog.chunks([self.chunk_id]).get(self.chunk_id)) is None:
+            return None
+        version = catalog.version(chunk.version_no)
+        return Finder(chunk.record, folder.document(version.document_hash), folder.layout(version.layout_hash))
+
+    @property
+    def _source(self) -> Path:
+        source = self._parts.folder.source(self._drawable().source_version)
+        if not source.exists():
+            raise NotFoundError(f"{self.chunk_id}: its source is not in the store, so there is no page to draw")
+        return source
+
+    def _drawable(self) -> Record:
+        if self.record is None:
+            raise NotFoundError(f"{self.chunk_id}: its document was forgotten, so there is no page to draw")
+        if not self.regions:
+            raise UsageError(f"{self.record.document_id} has no pages to draw")
+        return self.record
+
+    @contextmanager
+    def _writing(self, path: str | os.PathLike[str]) -> Iterator[Path]:
+        import filecmp
+
+        target = Path(path).expanduser()
+        if target.resolve().is_relative_to(self._parts.folder.path):
+            raise UsageError(f"{path} is inside the store; name a file outside it")
+        if target.exists() and filecmp.cmp(target, self._source, shallow=False):
+            raise UsageError(f"{path} is the cited source itself; name another file")
+        try:
+            yield target
+        except ValueError as error:  # Pillow's word for a suffix that names no format.
+            raise UsageError(f"cannot write {path}: {error}") from error
 
 
-def cite(parts: Parts, chunk_id: str) -> Citation:
-    chunk = parts.catalog.chunks([chunk_id]).get(chunk_id)
-    if chunk is None:
-        raise NotFoundError(f"{chunk_id}: no such chunk in the store")
-    state: Literal["current", "retired"] = "current" if chunk.current else "retired"
-    return Citation(state, chunk.record, [], parts.folder.source(chunk.record.source_version))
+def cite_many(
+    parts: Parts, chunk_ids: Iterable[str], quote: str | None, row: str | None, column: str | None
+) -> dict[str, Citation]:
+    """In the order asked for, without the ids that the store never issued."""
+    asked = list(chunk_ids)
+    chunks = parts.catalog.chunks(asked)
+    missing = [chunk_id for chunk_id in asked if chunk_id not in chunks]
+    forgotten = parts.catalog.forgotten(missing) if missing else set()
+    citations: dict[str, Citation] = {}
+    for chunk_id in asked:
+        if chunk := chunks.get(chunk_id):
+            state: Literal["current", "retired"] = "current" if chunk.current else "retired"
+            citations[chunk_id] = Citation(chunk_id, state, chunk.record, chunk.successors, parts)
+        elif chunk_id in forgotten:
+            citations[chunk_id] = Citation(chunk_id, "forgotten", None, [], parts)
+    if (quote, row, column) != (None, None, None):
+        for citation in citations.values():
+            citation.matches = citation.find(quote, row=row, column=column)
+    return citations
+
+
+def unknown_id(chunk_id: str) -> NotFoundError:
+    return NotFoundError(f"{chunk_id}: no such chunk in the store")

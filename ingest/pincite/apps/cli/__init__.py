@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from pincite.apps.cli import auditing, reading, writing
+from pincite.apps.cli import auditing, models, citing, reading, writing
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -18,7 +18,9 @@ app = typer.Typer(
 )
 app.add_typer(writing.app)
 app.add_typer(reading.app)
+app.add_typer(citing.app)
 app.add_typer(auditing.app)
+app.add_typer(models.app)
 
 
 def main() -> None:

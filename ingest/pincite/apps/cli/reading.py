@@ -51,25 +51,6 @@ def _read_queries(path: Path) -> list[Query]:
 
 
 @app.command()
-def cite(
-    chunk_id: str,
-    store: shared.StorePath = None,
-    image: Annotated[Path | None, Option(help="Save the page, with the chunk highlighted, as a picture.")] = None,
-    page: Annotated[int | None, Option(help="The page to draw.", show_default="the chunk's first")] = None,
-    password: shared.Password = None,
-    as_json: shared.AsJson = False,
-) -> None:
-    """Show a chunk and where it is printed."""
-    citation = Store(store).cite(chunk_id)
-    if image:
-        citation.save_image(image, page, password=password)
-    if as_json:
-        print_json(citation.to_dict())
-    else:
-        views.show_citation(citation)
-
-
-@app.command()
 def records(
     store: shared.StorePath = None,
     document: shared.DocumentName = None,

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from pincite.apps.cli.output import counted, print_table, say
 from pincite.manifest import InputResult, Manifest
-from pincite.query.cite import Citation
 from pincite.record import Record, Region
 
 if TYPE_CHECKING:
@@ -42,16 +41,6 @@ def show_hits(hits: Sequence["Hit"]) -> None:
         say()
     if not hits:
         say("Nothing was found.")
-
-
-def show_citation(citation: Citation) -> None:
-    record = citation.record
-    say(f"{place(record)}  ({citation.state}, {record.review_status}, version {record.source_version[:12]})")
-    for region in record.regions:
-        say(f"  {region_line(region)}")
-    if record.findings:
-        say(f"  findings: {', '.join(record.findings)}")
-    say(f"\n{record.embedding_text}")
 
 
 def show_status(status: "Status") -> None:

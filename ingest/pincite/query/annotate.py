@@ -1,0 +1,53 @@
+"""A copy of a retained source with highlight annotations, which a PDF viewer lists and can remove."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pypdfium2
+from pypdfium2 import raw
+
+from pincite.geometry import Box
+from pincite.query.highlight import OWN_COLOUR, open_pdf, page_of, with_margin
+from pincite.read.pdf.ocr.images import image_to_pdf, is_image
+from pincite.record import Region
+
+_STEPS_PER_POINT = 100
+"""PDFium converts only whole device coordinates."""
+
+
+def annotated_pdf(source: Path, regions: Iterable[Region], password: str | None) -> bytes:
+    """A locked PDF stays locked. An image file becomes a PDF of its pages."""
+    if is_image(source):
+        with TemporaryDirectory() as folder:
+            image_to_pdf(source, pages := Path(folder, "pages.pdf"))
+            return annotated_pdf(pages, regions, None)
+    boxes: dict[int, list[Box]] = {}
+    for region in regions:
+        boxes.setdefault(region.page_no, []).append(with_margin(region.box))
+    copy = BytesIO()
+    with open_pdf(source, password) as pdf:
+        for page_no, on_page in boxes.items():
+            with closing(page_of(pdf, page_no)) as page:
+                for box in on_page:
+                    _highlight(page, box)
+                # Drawing the page makes PDFium write each annotation's appearance, for viewers that make none.
+                page.render(scale=1 / max(page.get_size())).close()
+        pdf.save(copy)
+    return copy.getvalue()
+
+
+def _highlight(page: pypdfium2.PdfPage, box: Box) -> None:
+    width, height = (round(side * _STEPS_PER_POINT) for side in page.get_size())
+    to_page = pypdfium2.PdfPosConv(page, (0, 0, width, height, 0)).to_page
+    left, top, right, bottom = (round(edge * _STEPS_PER_POINT) for edge in box)
+    corners = [to_page(x, y) for y in (top, bottom) for x in (left, right)]
+    xs, ys = zip(*corners, strict=True)
+    annotation = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_HIGHLIGHT)
+    raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *OWN_COLOUR, 255)
+    raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(min(xs), max(ys), max(xs), min(ys)))
+    raw.FPDFAnnot_AppendAttachmentPoints(annotation, raw.FS_QUADPOINTSF(*(each for xy in corners for each in xy)))
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
+    raw.FPDFPage_CloseAnnot(annotation)

@@ -1,0 +1,96 @@
+"""Answers any number of lookups in one chunk."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from pincite.errors import StoreError, UsageError
+from pincite.geometry import union
+from pincite.query.locate.cells import Selection
+from pincite.query.locate.match import Match
+from pincite.query.locate.places import piece_to_regions
+from pincite.query.locate.quotes import QuoteFinder
+from pincite.query.locate.shown import Shown, as_printed
+from pincite.query.locate.tables import Tables
+from pincite.record import Record
+from pincite.retained import LazyDocument
+
+T = TypeVar("T")
+
+_FINE_TO_COARSE = ("cell", "line", "row", "item", "page")
+
+
+class Finder:
+    def __init__(self, record: Record, document_file: Path, layout_file: Path) -> None:
+        self._record = record
+        self._document, tables = _opened(document_file, layout_file)
+        self._printed = as_printed(record, self._document, tables)
+        self._quotes = QuoteFinder(self._printed, record.serialization_settings.table_format == "triplet")
+
+    def find(self, quote: str | None = None, row: str | None = None, column: str | None = None) -> list[Match]:
+        """Every place that fits. With a quote, the row and column narrow its places."""
+        for name, value in (("quote", quote), ("row", row), ("column", column)):
+            if value is not None and not value.strip():
+                raise UsageError(f"the {name} to look for is empty")
+        places = [] if quote is None else self._quotes.find(quote)
+        if row is not None or column is not None:
+            selection = Selection(self._printed, row, column)
+            places = selection.places() if quote is None else [p for p in places if any(map(selection.holds, p))]
+        return [self._match(place) for place in places]
+
+    def _match(self, place: list[Shown]) -> Match:
+        found = (region for each in place for region in piece_to_regions(each.piece, self._document, self._record))
+        regions = list(dict.fromkeys(found))
+        page_no = regions[0].page_no if regions else None
+        precision = max((region.precision for region in regions), key=_FINE_TO_COARSE.index, default=None)
+        row, column = _only(each.row for each in place), _only(map(_column_name, place))
+        if precision == "cell" and len({each.entry for each in place}) > 1:
+            precision = "row"
+        return Match(
+            page_no=page_no,
+            box=union(region.box for region in regions if region.page_no == page_no) if regions else None,
+            precision=precision,
+            text=_text(place),
+            regions=regions,
+            self_ref=place[0].piece.self_ref,
+            row=row.entries[0].text if row and not row.is_header else None,
+            column=column or None,
+            group=row.group if row and row.group else None,
+            locator=self._record.locator,
+            in_context=all(each.in_context for each in place),
+        )
+
+
+@lru_cache(maxsize=4)
+def _opened(document_file: Path, layout_file: Path) -> tuple[LazyDocument, Tables]:
+    """The files are named by their content, and only an id that the catalog still has leads here."""
+    try:
+        document = LazyDocument(document_file.read_bytes(), layout_file.read_bytes())
+    except (FileNotFoundError, msgspec.DecodeError) as error:
+        raise StoreError(f"the retained document {document_file.name} is missing or damaged: {error}") from error
+    return document, Tables(document)
+
+
+def _only(values: Iterable[T]) -> T | None:
+    first, *others = set(values)
+    return None if others else first
+
+
+def _column_name(each: Shown) -> str:
+    if not (each.row and each.entry):
+        return ""
+    table, columns = each.row.table, each.entry.columns
+    over = (entry for column in table.columns if column in columns for entry in table.headers(column))
+    return " ".join(entry.text for entry in dict.fromkeys(over))
+
+
+def _text(place: list[Shown]) -> str:
+    parts = [place[0].piece.text.strip()]
+    for before, each in pairwise(place):
+        runs_on = before.piece.kind == "marker" or (each.entry is not None and each.entry is before.entry)
+        parts += " " if runs_on else " | " if each.row and each.row is before.row else "\n", each.piece.text.strip()
+    return "".join(parts)

@@ -1,0 +1,83 @@
+"""The runs of text that an item gives to a chunk."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pincite.retained import Cell, Item, LazyDocument
+
+_CHECKBOXES = {"checkbox_selected": "[x]", "checkbox_unselected": "[ ]"}
+
+
+class Piece(Struct, frozen=True):
+    """Characters of one item, table cell or form cell, from the offset `start`."""
+
+    text: str
+    self_ref: str = ""
+    start: int = 0
+    kind: Literal["text", "marker", "filler"] = "text"
+    """A list's marker is printed before the item's text. A filler is the chunk's own, and printed nowhere."""
+    cell: Cell | None = None
+    field: int | None = None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        cell = self.cell and (self.cell.start_row_offset_idx, self.cell.start_col_offset_idx)
+        return self.self_ref, cell, self.field, self.start, self.text
+
+    def cut(self, chars: tuple[int, int] | None) -> "Piece":
+        return replace(self, text=self.text[slice(*chars)], start=self.start + chars[0]) if chars else self
+
+
+def item_pieces(document: LazyDocument, ref: str, chars: tuple[int, int] | None = None) -> Iterator[Piece]:
+    """An item's text after its marker, a picture's description, or a sheet's name."""
+    item = document.item(ref)
+    text = item.content or item.name or (item.meta.description.text if item.meta and item.meta.description else "")
+    marker = _marker(document, item) or _marker_of_line(document, item)
+    if marker and not (chars and text[: chars[0]].strip()) and not text.lstrip().startswith(f"{marker} "):
+        yield Piece(marker, ref, kind="marker")
+    yield Piece(text, ref).cut(chars)
+
+
+def field_piece(item: Item, index: int) -> Piece:
+    assert item.graph
+    cell = item.graph.cells[index]
+    return Piece(cell.text or cell.orig, item.self_ref, field=index)
+
+
+def cell_pieces(document: LazyDocument, table_ref: str, cell: Cell) -> list[Piece]:
+    """A rich cell's text is that of the items in it."""
+    rich = list(_texts_under(document, cell.ref.ref)) if cell.ref else []
+    return rich or [Piece(cell.text, table_ref, cell=cell)]
+
+
+def _texts_under(document: LazyDocument, ref: str) -> Iterator[Piece]:
+    item = document.item(ref)
+    if item.content:
+        yield from item_pieces(document, ref)
+    if not item.grid:
+        for child in item.children:
+            yield from _texts_under(document, child.ref)
+
+
+def _marker(document: LazyDocument, item: Item) -> str:
+    if item.label != "list_item":
+        return _CHECKBOXES.get(item.label, "")
+    if item.marker or not item.enumerated or item.parent is None or item.text[:1].isdigit():
+        return item.marker.strip()
+    siblings = (link.ref for link in document.item(item.parent.ref).children)
+    entries = [ref for ref in siblings if document.item(ref).label == "list_item"]
+    return f"{entries.index(item.self_ref) + 1}." if item.self_ref in entries else ""
+
+
+def _marker_of_line(document: LazyDocument, item: Item) -> str:
+    """A list item of differently formatted runs has no text itself, and its marker goes before the first run."""
+    if not (item.parent and item.parent.ref.startswith("#/groups/")):
+        return ""
+    line = document.item(item.parent.ref)
+    if line.label != "inline" or line.parent is None or [link.ref for link in line.children[:1]] != [item.self_ref]:
+        return ""
+    owner = document.item(line.parent.ref)
+    return "" if owner.content else _marker(document, owner)

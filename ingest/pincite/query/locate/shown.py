@@ -1,0 +1,96 @@
+"""What a chunk's spans show, in order, with the table row and cell of each piece."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from pincite.query.locate.pieces import Piece, field_piece, item_pieces
+from pincite.query.locate.tables import Entry, Row, Tables
+from pincite.record import Record, Span
+from pincite.retained import LazyDocument
+
+
+class Shown(NamedTuple):
+    piece: Piece
+    in_context: bool = False
+    row: Row | None = None
+    entry: Entry | None = None
+
+
+def as_printed(record: Record, document: LazyDocument, tables: Tables) -> list[Shown]:
+    """The context and then the content, as in `embedding_text`. Tables go row by row."""
+    shown: list[Shown] = []
+    owners: dict[str, tuple[Row, Entry]] = {}
+    for spans, in_context in ((record.context_spans, True), (record.spans, False)):
+        seen: set[tuple[object, ...]] = set()
+        for span in spans:
+            for piece, row, entry in _of_span(span, document, tables, owners):
+                if piece.text.strip() and (row, piece.identity) not in seen:
+                    seen.add((row, piece.identity))
+                    shown.append(Shown(piece, in_context, row, entry))
+    # A cell that reaches down into the chunk's rows is listed as context, but written in those rows.
+    own = {each.entry for each in shown if each.entry and not each.in_context}
+    return [each for each in shown if not (each.in_context and each.entry in own)]
+
+
+def as_written(printed: list[Shown], triplets: bool) -> list[Shown]:
+    """As the chunk's text has it: the header column by column, and a spanning cell in each of its columns."""
+    written: list[Shown] = []
+    header: list[Shown] = []
+    for row, run in groupby(
+        printed, key=lambda each: each.row and (each.row.table if each.row.is_header else each.row)
+    ):
+        cells = list(run)
+        if row is None:
+            written += cells
+        elif not isinstance(row, Row):
+            header = cells
+            written += (each for column in row.columns[: 1 if triplets else None] for each in _in(cells, column))
+        elif cells[0].in_context:
+            written += cells
+        elif triplets and len(row.table.columns) > 1:
+            first, *others = row.table.columns
+            for column in others:
+                name = _in(header, column) or [_filler(str(row.table.columns.index(column)))]
+                written += (*_in(cells, first), *name, _filler("="), *_in(cells, column))
+        else:
+            written += (each for column in row.table.columns for each in _in(cells, column))
+    return written
+
+
+def _filler(text: str) -> Shown:
+    return Shown(Piece(text, kind="filler"))
+
+
+def _in(cells: list[Shown], column: int) -> list[Shown]:
+    inside = (each for each in cells if each.entry and column in each.entry.columns)
+    return list({each.piece.identity: each for each in inside}.values())
+
+
+def _of_span(
+    span: Span, document: LazyDocument, tables: Tables, owners: dict[str, tuple[Row, Entry]]
+) -> Iterator[tuple[Piece, Row | None, Entry | None]]:
+    """`owners` collects the cell of each item in a rich cell, since the item's own span follows the table's."""
+    item = document.item(span.self_ref)
+    if span.rows and item.graph:
+        yield from ((field_piece(item, index).cut(span.chars), None, None) for index in range(*span.rows))
+    elif span.rows:
+        table = tables.holding(span.self_ref)
+        for row in filter(None, (table.row(span.self_ref, index) for index in range(*span.rows))):
+            for entry, piece in ((each, piece) for each in row.entries for piece in each.pieces):
+                if piece.cell is None:
+                    owners[piece.self_ref] = row, entry
+                if not span.columns or _is_cell_of(piece, span):
+                    yield piece.cut(span.chars), row, entry
+    else:
+        owner = owners.get(span.self_ref, (None, None))
+        is_rich = owner[0] is not None
+        for piece in item_pieces(document, span.self_ref, span.chars):
+            whole = is_rich and piece.text == item.content.strip()
+            yield Piece(item.content, span.self_ref) if whole else piece, *owner
+
+
+def _is_cell_of(piece: Piece, span: Span) -> bool:
+    assert span.columns
+    cell = piece.cell
+    return cell is not None and piece.self_ref == span.self_ref and cell.start_col_offset_idx in range(*span.columns)
