@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
     from PIL.Image import Image
 
+    from pincite.compare.difference import Difference
     from pincite.query.search import Hit
     from pincite.query.status import Status
     from pincite.report import Report
@@ -106,6 +107,17 @@ class Store:
         from pincite.query.draw import draw
 
         return draw(self._parts, document, page_no, password)
+
+    def diff(
+        self, first: str, second: str | None = None, *, old: str | None = None, new: str | None = None
+    ) -> "list[Difference]":
+        """What a run changed, how the store differs after two runs, or how two versions of a document differ.
+
+        `old` and `new` choose a document's versions, each by a run's id or the start of a `source_version`.
+        """
+        from pincite.query.diff import diff
+
+        return diff(self._parts, first, second, old, new)
 
     def status(self) -> "Status":
         from pincite.query.status import status

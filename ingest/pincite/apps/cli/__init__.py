@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from pincite.apps.cli import auditing, models, citing, reading, writing
+from pincite.apps.cli import auditing, citing, diffing, models, reading, writing
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -20,6 +20,7 @@ app.add_typer(writing.app)
 app.add_typer(reading.app)
 app.add_typer(citing.app)
 app.add_typer(auditing.app)
+app.add_typer(diffing.app)
 app.add_typer(models.app)
 
 
