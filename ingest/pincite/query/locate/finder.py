@@ -16,7 +16,7 @@ from pincite.query.locate.places import piece_to_regions
 from pincite.query.locate.quotes import QuoteFinder
 from pincite.query.locate.shown import Shown, as_printed
 from pincite.query.locate.tables import Tables
-from pincite.record import Record
+from pincite.record import Record, Region
 from pincite.retained import LazyDocument
 
 T = TypeVar("T")
@@ -43,8 +43,7 @@ class Finder:
         return [self._match(place) for place in places]
 
     def _match(self, place: list[Shown]) -> Match:
-        found = (region for each in place for region in piece_to_regions(each.piece, self._document, self._record))
-        regions = list(dict.fromkeys(found))
+        regions = list(dict.fromkeys(region for each in place for region in self._regions(each)))
         page_no = regions[0].page_no if regions else None
         precision = max((region.precision for region in regions), key=_FINE_TO_COARSE.index, default=None)
         row, column = _only(each.row for each in place), _only(map(_column_name, place))
@@ -63,6 +62,10 @@ class Finder:
             locator=self._record.locator,
             in_context=all(each.in_context for each in place),
         )
+
+    def _regions(self, each: Shown) -> list[Region]:
+        within = self._record.context_regions if each.in_context else self._record.regions
+        return piece_to_regions(each.piece, self._document, within)
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,7 @@ import regex
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ]&&\p{L}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--[ʼʻˆ\p{{Variation_Selector}}]]"
 _TOKEN = regex.compile(
-    rf"""(?P<minus>(?<![{_LETTER}\d%)\]\p{{Pd}}])[\p{{Pd}}−](?P<currency>\p{{Sc}}\ ?)?)?
+    rf"""(?P<minus>(?:(?<![{_LETTER}\d%)\].”’\p{{Pd}}])[\p{{Pd}}−] | (?<=^|\|)−\ )(?P<currency>\p{{Sc}}\ ?)?)?
          (?P<number>(?:(?<![\w.])\.)?\d+(?:[.,．'’٫٬]\d+)*[¼-¾⅐-⅞]?)
        | (?P<raised>\p{{No}}+)
        | (?P<optional>\p{{Sc}} | \((?=\s*\p{{Sc}}?\s*\.?\d) | \[\ \])
@@ -21,7 +21,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _SPACED_THOUSANDS = regex.compile(
-    r"(?<!\d)\d{1,3}(?:[\xa0\u2009\u202f]\d{3})+(?!\d)|^\W*\d{1,3}(?: \d{3})+(?=[,.]\d|\D*$)"
+    r"(?<!\d)\d{1,3}(?:[\xa0\u2009\u202f]\d{3})+(?!\d)|^\W*\K\d{1,3}(?: \d{3})+(?=[,.]\d|\D*$)"
 )
 _EARLY_TONE = regex.compile("([ou])([\u0300\u0301\u0303\u0309\u0323])([aey])")
 """Vietnamese sets the tone of "hòa" on either vowel."""
@@ -82,13 +82,23 @@ def fold(text: str) -> Folded:
     return Folded("".join(tokens), starts, ends, marks)
 
 
-def fold_parts(texts: Iterable[str]) -> Folded:
+def fold_literally(text: str) -> Folded:
+    """Whole words with all their marks, for a quote that has nothing else, such as the dash of an empty amount."""
+    key, starts, ends = "", {}, {}
+    for found in regex.finditer(r"[^\s|¦‖]+", text):
+        starts[len(key)] = Edge(0, found.start())
+        key += regex.sub(r"[\p{Pd}−]", "-", found[0]) + " "
+        ends[len(key)] = Edge(0, found.end())
+    return Folded(key, starts, ends, {})
+
+
+def joined(parts: Iterable[Folded]) -> Folded:
     """Texts that follow one another. No word or number runs from one into the next."""
     keys: list[str] = []
     starts, ends = {}, {}
     marks: dict[int, set[str]] = {}
     length = 0
-    for part, folded in enumerate(map(fold, texts)):
+    for part, folded in enumerate(parts):
         starts.update({length + at: Edge(part, edge.offset) for at, edge in folded.starts.items()})
         ends.update({length + at: Edge(part, edge.offset) for at, edge in folded.ends.items()})
         for at, some in folded.marks.items():

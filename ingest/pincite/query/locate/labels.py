@@ -61,8 +61,8 @@ def best(fits: Mapping[T, Fit | None]) -> list[T]:
 
 
 def _spelled_by(key: str, names: Sequence[str]) -> bool:
-    """Whether whole names, in any order, make up the key."""
-    keys = {fold(form).key for name in names for form in (name, _NOTE_MARK.sub("", name))} - {""}
+    """Whether whole names, in any order, make up the key. A ">" may stand between them."""
+    keys = {fold(form).key for name in names for form in (name, _NOTE_MARK.sub("", name))} - {""} | {">"}
     reached = {0}
     for at in range(len(key)):
         if at in reached:

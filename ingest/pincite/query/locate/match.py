@@ -20,7 +20,7 @@ class Match(Struct, frozen=True):
     row: str | None
     column: str | None
     group: str | None
-    """The label of the group that the row falls under."""
+    """The nearest group label above the row."""
     locator: str | None
     in_context: bool
     """It is in the chunk's context, such as a heading or a repeated header, and not in its own text."""

@@ -25,7 +25,7 @@ class Piece(Struct, frozen=True):
     @property
     def identity(self) -> tuple[object, ...]:
         cell = self.cell and (self.cell.start_row_offset_idx, self.cell.start_col_offset_idx)
-        return self.self_ref, cell, self.field, self.start, self.text
+        return self.self_ref, cell, self.field, self.start + len(self.text) - len(self.text.lstrip()), self.text.strip()
 
     def cut(self, chars: tuple[int, int] | None) -> "Piece":
         return replace(self, text=self.text[slice(*chars)], start=self.start + chars[0]) if chars else self

@@ -6,16 +6,16 @@ from typing import Any
 from pincite.geometry import centred_in, rounded, union
 from pincite.query.locate.pieces import Piece
 from pincite.reading import cell_key
-from pincite.record import Precision, Record, Region
+from pincite.record import Precision, Region
 from pincite.retained import Item, LazyDocument
 
 
-def piece_to_regions(piece: Piece, document: LazyDocument, record: Record) -> list[Region]:
-    """The lines of its own words; failing those its cell's box, and failing that its item's."""
+def piece_to_regions(piece: Piece, document: LazyDocument, within: list[Region]) -> list[Region]:
+    """The lines of its own words, or else its cell's or item's box. `within` are the record's regions around it."""
     if not document.boxes_in_points:
         return []
     item = document.item(piece.self_ref)
-    return _lines(piece, document) or _cell(piece, item, document, record) or _boxes(_prov(piece, item), document)
+    return _lines(piece, document) or _cell(piece, item, document, within) or _boxes(_prov(piece, item), document)
 
 
 def _lines(piece: Piece, document: LazyDocument) -> list[Region]:
@@ -31,14 +31,14 @@ def _lines(piece: Piece, document: LazyDocument) -> list[Region]:
     ]
 
 
-def _cell(piece: Piece, item: Item, document: LazyDocument, record: Record) -> list[Region]:
+def _cell(piece: Piece, item: Item, document: LazyDocument, within: list[Region]) -> list[Region]:
     if piece.field is not None and item.graph and (prov := item.graph.cells[piece.field].prov):
         return _boxes([prov], document, "cell")
     if not (piece.cell and piece.cell.bbox and item.data):
         return []
     found = _boxes([{"page_no": page_no, "bbox": piece.cell.bbox} for page_no in item.pages], document, "cell")
     if len(found) > 1:  # A cell names no page, so the record's rows must.
-        rows = [region for region in (*record.regions, *record.context_regions) if region.precision in ("row", "cell")]
+        rows = [region for region in within if region.precision in ("row", "cell")]
         found = [cell for cell in found if any(r.page_no == cell.page_no and centred_in(cell.box, r.box) for r in rows)]
     return found if len(found) == 1 else []
 

@@ -1,10 +1,9 @@
 """Finds every place at which a chunk says a quote."""
 
-import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache
 
-from pincite.query.locate.folding import Edge, Folded, fold, fold_parts
+from pincite.query.locate.folding import Edge, Folded, fold, fold_literally, joined
 from pincite.query.locate.shown import Shown, as_written
 
 _OPENERS, _CLOSERS = "($€£¥₹₩₫", ")%€₫"
@@ -16,34 +15,26 @@ class QuoteFinder:
 
     def __init__(self, printed: list[Shown], triplets: bool) -> None:
         self._printed, self._triplets = printed, triplets
+        self._orders = cache(self._fold_orders)
 
     def find(self, quote: str) -> list[list[Shown]]:
         """Each place once, as the pieces that it covers."""
-        folded = fold(quote.replace("&#124;", "|"))
-        runs = self._runs(folded) if folded.key else self._literal(quote.strip())
+        quote = quote.replace("&#124;", "|")
+        folding = fold if fold(quote).key else fold_literally
         places: dict[frozenset[object], list[Shown]] = {}
-        for run in runs:
-            pieces = {each.piece.identity: each for each in run if each.piece.kind != "filler" and each.piece.text}
-            if pieces:
-                places.setdefault(frozenset(pieces), list(pieces.values()))
+        for order, folded in self._orders(folding):
+            for start, end in folded.find(folding(quote)):
+                run = _between(order, start, end)
+                if pieces := {each.piece.identity: each for each in run if each.piece.kind != "filler"}:
+                    places.setdefault(frozenset(pieces), list(pieces.values()))
         return list(places.values())
 
-    @cached_property
-    def _orders(self) -> list[tuple[list[Shown], Folded]]:
-        orders = [self._printed]
-        unmarked = [each for each in self._printed if each.piece.kind != "marker"]
-        orders += (order for order in (as_written(self._printed, self._triplets), unmarked) if order != self._printed)
-        return [(order, fold_parts(each.piece.text for each in order)) for order in orders]
-
-    def _runs(self, quote: Folded) -> Iterator[list[Shown]]:
-        for order, folded in self._orders:
-            yield from (_between(order, start, end) for start, end in folded.find(quote))
-
-    def _literal(self, quote: str) -> Iterator[list[Shown]]:
-        """For a quote of nothing but marks, such as the dash of an empty amount."""
-        alone = re.compile(rf"(?<!\S){re.escape(quote)}(?!\S)")
-        for each in self._printed:
-            yield from ([_cut(each, *found.span())] for found in alone.finditer(each.piece.text))
+    def _fold_orders(self, folding: Callable[[str], Folded]) -> list[tuple[list[Shown], Folded]]:
+        printed = self._printed
+        written = [as_written(printed, triplets) for triplets in {False, self._triplets}]
+        unmarked = [each for each in printed if each.piece.kind != "marker"]
+        orders = [printed, *(order for order in (*written, unmarked) if order != printed)]
+        return [(order, joined(folding(each.piece.text) for each in order)) for order in orders]
 
 
 def _between(order: list[Shown], start: Edge, end: Edge) -> list[Shown]:

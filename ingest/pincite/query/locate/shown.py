@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pincite.query.locate.pieces import Piece, field_piece, item_pieces
-from pincite.query.locate.tables import Entry, Row, Tables
+from pincite.query.locate.tables import Entry, Row, Table, Tables
 from pincite.record import Record, Span
 from pincite.retained import LazyDocument
 
@@ -37,34 +37,44 @@ def as_written(printed: list[Shown], triplets: bool) -> list[Shown]:
     """As the chunk's text has it: the header column by column, and a spanning cell in each of its columns."""
     written: list[Shown] = []
     header: list[Shown] = []
-    for row, run in groupby(
-        printed, key=lambda each: each.row and (each.row.table if each.row.is_header else each.row)
-    ):
+    for line, run in groupby(printed, key=_line):
         cells = list(run)
-        if row is None:
-            written += cells
-        elif not isinstance(row, Row):
+        if isinstance(line, Table):
             header = cells
-            written += (each for column in row.columns[: 1 if triplets else None] for each in _in(cells, column))
-        elif cells[0].in_context:
+            written += _by_column(cells, line.columns[:1] if triplets else line.columns)
+        elif line is None or all(each.in_context for each in cells):
             written += cells
-        elif triplets and len(row.table.columns) > 1:
-            first, *others = row.table.columns
-            for column in others:
-                name = _in(header, column) or [_filler(str(row.table.columns.index(column)))]
-                written += (*_in(cells, first), *name, _filler("="), *_in(cells, column))
+        elif triplets and len(line.table.columns) > 1:
+            written += _as_triplets(line, cells, header)
         else:
-            written += (each for column in row.table.columns for each in _in(cells, column))
+            written += _by_column(cells, line.table.columns)
     return written
+
+
+def _line(each: Shown) -> Table | Row | None:
+    """All of a table's header rows make one line."""
+    return each.row.table if each.row and each.row.is_header else each.row
+
+
+def _as_triplets(row: Row, cells: list[Shown], header: list[Shown]) -> Iterator[Shown]:
+    first, *others = row.table.columns
+    is_whole = {each.entry for each in cells} == set(row.entries)
+    for position, column in enumerate(others, 1):
+        if (value := _by_column(cells, [column])) or is_whole:
+            name = _by_column(header, [column]) or [_filler(str(position))]
+            yield from (*_by_column(cells, [first]), *name, _filler("="), *value)
 
 
 def _filler(text: str) -> Shown:
     return Shown(Piece(text, kind="filler"))
 
 
-def _in(cells: list[Shown], column: int) -> list[Shown]:
-    inside = (each for each in cells if each.entry and column in each.entry.columns)
-    return list({each.piece.identity: each for each in inside}.values())
+def _by_column(cells: list[Shown], columns: list[int]) -> list[Shown]:
+    under: dict[int, dict[object, Shown]] = {column: {} for column in columns}
+    for each in cells:
+        for column in each.entry.columns if each.entry else ():
+            under.get(column, {})[each.piece.identity] = each
+    return [each for column in under.values() for each in column.values()]
 
 
 def _of_span(
@@ -84,10 +94,7 @@ def _of_span(
                     yield piece.cut(span.chars), row, entry
     else:
         owner = owners.get(span.self_ref, (None, None))
-        is_rich = owner[0] is not None
-        for piece in item_pieces(document, span.self_ref, span.chars):
-            whole = is_rich and piece.text == item.content.strip()
-            yield Piece(item.content, span.self_ref) if whole else piece, *owner
+        yield from ((piece, *owner) for piece in item_pieces(document, span.self_ref, span.chars))
 
 
 def _is_cell_of(piece: Piece, span: Span) -> bool:

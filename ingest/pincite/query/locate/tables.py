@@ -29,7 +29,7 @@ class Row:
     """From left to right, with those that reach down from above."""
     is_header: bool
     group: str
-    """The label of the group that it falls under."""
+    """The nearest group label above it."""
 
     @property
     def label(self) -> str:
