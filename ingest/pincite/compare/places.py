@@ -2,6 +2,7 @@
 
 import sys
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -43,16 +44,15 @@ class Places:
         """The chunks that now repeat the record's content as their heading, caption or note."""
         return {found for span in record.spans for found in self._context.crossing(*_span_ends(span))}
 
-    def by_regions(self, record: Record, *, exact_only: bool) -> set[int]:
-        """The box of a whole item is not exact: all the pieces of that item share it."""
-        index = self._exact_regions if exact_only else self._regions
-        return {
-            position
-            for region in record.regions
-            if _is_exact(region) or not exact_only
-            for position, other in index.crossing(*_region_ends(region))
-            if _overlap(region, other)
-        }
+    def by_regions(self, record: Record, vague: set[Region]) -> tuple[set[int], set[int]]:
+        """The chunks that surely overlap the record, and those that only may, as one of the boxes is vague."""
+        sure: set[int] = set()
+        unsure: set[int] = set()
+        for region in record.regions:
+            for at, other in self._regions.crossing(*_region_ends(region)):
+                if _overlap(region, other):
+                    (unsure if region in vague or other in self._vague else sure).add(at)
+        return sure, unsure - sure
 
     @cached_property
     def _spans(self) -> _Intervals[int]:
@@ -65,15 +65,18 @@ class Places:
 
     @cached_property
     def _regions(self) -> _Intervals[tuple[int, Region]]:
-        return _Intervals(self._region_entries())
+        regions = ((at, region) for at, record in enumerate(self._records) for region in record.regions)
+        return _Intervals((*_region_ends(region), (at, region)) for at, region in regions)
 
     @cached_property
-    def _exact_regions(self) -> _Intervals[tuple[int, Region]]:
-        return _Intervals(entry for entry in self._region_entries() if _is_exact(entry[2][1]))
+    def _vague(self) -> set[Region]:
+        return vague_regions(self._records)
 
-    def _region_entries(self) -> Iterator[tuple[Point, Point, tuple[int, Region]]]:
-        for at, record in enumerate(self._records):
-            yield from ((*_region_ends(region), (at, region)) for region in record.regions)
+
+def vague_regions(records: Sequence[Record]) -> set[Region]:
+    """Whole pages, and the boxes of items that were cut up, which all the pieces share."""
+    coarse = Counter(region for record in records for region in record.regions if region.precision in ("item", "page"))
+    return {region for region, count in coarse.items() if count > 1 or region.precision == "page"}
 
 
 def _span_ends(span: Span) -> tuple[Point, Point]:
@@ -83,10 +86,6 @@ def _span_ends(span: Span) -> tuple[Point, Point]:
 
 def _region_ends(region: Region) -> tuple[Point, Point]:
     return (region.page_no, region.box[1]), (region.page_no, region.box[3])
-
-
-def _is_exact(region: Region) -> bool:
-    return region.precision not in ("item", "page")
 
 
 def _overlap(a: Region, b: Region) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pincite.compare.alignment import Passage, Section, align
-from pincite.compare.places import Places
+from pincite.compare.places import Places, vague_regions
 from pincite.record import Record
 
 
@@ -31,6 +31,8 @@ def section_of(record: Record) -> Section:
 
 
 def _positions(old: Sequence[Record], current: Sequence[Record], places: Places) -> Iterator[set[int]]:
+    vague = vague_regions(old)
+
     @cache
     def by_text() -> dict[int, set[int]]:
         return align(_passages(old), _passages(current))
@@ -40,9 +42,10 @@ def _positions(old: Sequence[Record], current: Sequence[Record], places: Places)
         if record.document_hash == current[0].document_hash:
             yield places.by_spans(record)
             yield places.by_context(record)
-        yield places.by_regions(record, exact_only=True)
+        sure, unsure = places.by_regions(record, vague)
+        yield sure | (unsure and unsure & by_text()[at])
+        yield unsure
         yield by_text()[at]
-        yield places.by_regions(record, exact_only=False)
 
     for at, record in enumerate(old):
         if not current:

@@ -49,7 +49,7 @@ class _Backend(MsExcelDocumentBackend):
         return doc
 
     def _text_boxes(self, sheet: Any) -> list[str]:
-        with self._open_archive() as archive:
+        with ZipFile(self.path_or_stream) as archive:
             drawings = [archive.read(rel.target) for rel in sheet._rels if rel.Type.endswith("/drawing")]
         return [text for drawing in drawings for text in drawing_texts(drawing)]
 
