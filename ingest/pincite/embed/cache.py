@@ -4,13 +4,13 @@ import hashlib
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from pincite.errors import ModelError
 
 
 def cache_folder(kind: str) -> Path:
     """The subfolder for one kind of entry, created if need be."""
+    from platformdirs import user_cache_path
+
     folder = Path(os.environ.get("PINCITE_CACHE") or user_cache_path("pincite")).absolute() / kind
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -47,7 +47,7 @@ def as_written(printed: list[Shown], triplets: bool) -> list[Shown]:
         elif triplets and len(line.table.columns) > 1:
             written += _as_triplets(line, cells, header)
         else:
-            written += _by_column(cells, line.table.columns)
+            written += cells if line.is_group else _by_column(cells, line.table.columns)
     return written
 
 
@@ -93,8 +93,8 @@ def _of_span(
                 if not span.columns or _is_cell_of(piece, span):
                     yield piece.cut(span.chars), row, entry
     else:
-        owner = owners.get(span.self_ref, (None, None))
-        yield from ((piece, *owner) for piece in item_pieces(document, span.self_ref, span.chars))
+        its_row, its_entry = owners.get(span.self_ref, (None, None))
+        yield from ((piece, its_row, its_entry) for piece in item_pieces(document, span.self_ref, span.chars))
 
 
 def _is_cell_of(piece: Piece, span: Span) -> bool:

@@ -28,6 +28,8 @@ class Row:
     entries: list[Entry]
     """From left to right, with those that reach down from above."""
     is_header: bool
+    is_group: bool
+    """It only labels the rows below it."""
     group: str
     """The nearest group label above it."""
 
@@ -86,7 +88,10 @@ class Table:
             return None
         if (ref, index) not in self._rows:
             is_header = (ref, index) in self._header_rows
-            self._rows[ref, index] = Row(self, self._finished(ref, index), is_header, self._group(ref, index))
+            entries = self._finished(ref, index)
+            is_group = len(entries) == 1 and _holds(fragment.groups, index)
+            row = Row(self, entries, is_header, is_group, "" if is_group else self._group(ref, index))
+            self._rows.setdefault((ref, index), row)  # Rows compare by identity, and threads share them.
         return self._rows[ref, index]
 
     def headers(self, column: int) -> list[Entry]:
@@ -134,7 +139,7 @@ class Table:
             if above and not (cell := fragment.rows[fragment.groups[above - 1]][0]).column_header:
                 label = self._entry(fragment, cell).text
             if fragment.ref == ref:
-                return "" if fragment.groups[above : above + 1] == [index] else label
+                break
         return label
 
 
@@ -151,8 +156,14 @@ class Tables:
             while first in before:
                 first = before.pop(first)
             table = Table(self._document, first)
+            table = self._tables.setdefault(first, table)
             self._tables.update(dict.fromkeys(table.fragments, table))
         return self._tables[ref]
+
+
+def _holds(ascending: list[int], index: int) -> bool:
+    at = bisect_left(ascending, index)
+    return ascending[at : at + 1] == [index]
 
 
 def _is_group(cells: list[Cell], first_column: int) -> bool:
