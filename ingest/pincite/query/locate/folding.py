@@ -10,7 +10,8 @@ import regex
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ]&&\p{L}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--[ʼʻˆ\p{{Variation_Selector}}]]"
 _TOKEN = regex.compile(
-    rf"""(?P<minus>(?:(?<![{_LETTER}\d%)\].”’\p{{Pd}}])[\p{{Pd}}−] | (?<=^|\|)−\ (?=\S+(?:$|\|)))(?P<currency>\p{{Sc}}\ ?)?)?
+    rf"""(?P<minus>(?:(?<![{_LETTER}\d%)\].”’\p{{Pd}}])[\p{{Pd}}−]
+                    | (?<=^|\|)−\ (?=\S+(?:$|\|)))(?P<currency>\p{{Sc}}\ ?)?)?
          (?P<number>(?:(?<![\w.])\.)?\d+(?:[.,．'’٫٬]\d+)*[¼-¾⅐-⅞]?)
        | (?P<raised>\p{{No}}+)
        | (?P<optional>\p{{Sc}} | \((?=\s*\p{{Sc}}?\s*\.?\d) | \[\ \])
