@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from pincite.manifest import InputResult, Metadata
+from pincite.manifest import Download, InputResult, Metadata
 from pincite.read.source import SUFFIXES, binary_hash, suffix_of
 from pincite.store.folder import hash_file, is_store
 
@@ -20,9 +20,12 @@ class Input(Struct):
     """A Docling JSON that is read in the content's place."""
     metadata: Metadata | None = None
     """None keeps what the document has."""
+    download: Download | None = None
 
     @property
     def location(self) -> str | None:
+        if self.download:
+            return self.download.url
         return str(self.content) if isinstance(self.content, Path) else None
 
 

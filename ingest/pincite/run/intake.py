@@ -12,12 +12,14 @@ from pincite.errors import UsageError
 from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.read.source import SUFFIXES, suffix_of
 from pincite.run.inputs import Input, absolute, find_inputs
+from pincite.run.links import Link, find_links, is_url, to_link
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
 
 PathLike = str | os.PathLike[str]
 Sources = Union[PathLike, Iterable[PathLike], bytes, "DoclingDocument"]
+Found = Input | Link | InputResult
 
 
 class Converter(Protocol):
@@ -28,36 +30,45 @@ class Converter(Protocol):
 
 def to_inputs(
     sources: Sources, root: Path, *, document_id: str | None, name: str | None, metadata: Metadata | None
-) -> list[Input | InputResult]:
-    found: list[Input | InputResult]
+) -> list[Found]:
+    found: list[Found]
     if isinstance(sources, bytes):
         found = [_bytes_input(sources, document_id, name)]
     elif hasattr(sources, "iterate_items"):
         found = [_document_input(sources, document_id)]
     else:
         paths: Any = [sources] if isinstance(sources, str | os.PathLike) else sources
-        found = find_inputs(map(absolute, paths), root)
+        given = list(map(os.fspath, paths))
+        files = find_inputs((absolute(path) for path in given if not is_url(path)), root)
+        found = [*files, *find_links(list(filter(is_url, given)))]
     if document_id is not None and (len(found) != 1 or not document_id):
         raise UsageError(f"an id names one document, but {len(found)} were given" if document_id else "the id is empty")
     for entry in found:
         entry.document_id = document_id or entry.document_id
-        if isinstance(entry, Input):
+        if not isinstance(entry, InputResult):
             entry.metadata = metadata
     return found
 
 
-def manifest_inputs(manifest: Manifest) -> list[Input | InputResult]:
-    """The files of an earlier run, under the ids and metadata that they had in it."""
-    listed = [result for result in manifest.inputs if result.outcome != "skipped"]
+def manifest_inputs(manifest: Manifest) -> list[Found]:
+    """The files and URLs of an earlier run, under the ids and metadata that they had in it."""
+    listed = [result for result in manifest.inputs if result.outcome not in ("skipped", "retired")]
     if not listed:
         raise UsageError("the manifest lists no inputs; name the files to ingest")
     return [_repeated(result) for result in listed]
 
 
-def _repeated(result: InputResult) -> Input | InputResult:
-    if not result.location:
+def _repeated(result: InputResult) -> Found:
+    location = result.location
+    if not location:
         return InputResult(result.document_id, "failed", reason="the manifest names no file for it")
-    path, supplied = Path(result.location), Path(result.supplied) if result.supplied else None
+    if is_url(location):
+        link = to_link(location)
+        # A manifest that someone wrote may give a URL with its secrets as the id.
+        link.document_id = to_link(result.document_id).document_id if is_url(result.document_id) else result.document_id
+        link.metadata = result.metadata
+        return link
+    path, supplied = Path(location), Path(result.supplied) if result.supplied else None
     return Input(result.document_id, path.name, path, supplied, result.metadata)
 
 
@@ -78,9 +89,10 @@ def _convertible(entry: Input) -> Any:
 
     from docling_core.types.io import DocumentStream
 
-    if isinstance(entry.content, Path):
+    if isinstance(entry.content, Path) and not entry.download:
         return entry.content
-    return DocumentStream(name=entry.name, stream=BytesIO(entry.content))
+    content = entry.content.read_bytes() if isinstance(entry.content, Path) else entry.content
+    return DocumentStream(name=entry.name, stream=BytesIO(content))
 
 
 def _bytes_input(content: bytes, document_id: str | None, name: str | None) -> Input:
