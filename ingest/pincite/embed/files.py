@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pincite.embed.cache import cache_folder, digest
-from pincite.errors import ModelError
+from pincite.errors import FETCH_ADVICE, ModelError
 
 _CONFIG_AND_TOKENIZER = ["*config*.json", "modules.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
@@ -89,7 +89,7 @@ def _hub_snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
     try:
         return snapshot(offline=False)
     except Exception as error:  # The client passes on its HTTP library's errors, which share no base with its own.
-        raise ModelError(f"cannot download the model {name}: {first_line(error)}") from error
+        raise ModelError(f"cannot download the model {name}: {first_line(error)}; {FETCH_ADVICE}") from error
 
 
 def folder_revision(folder: Path) -> str:

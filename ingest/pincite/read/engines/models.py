@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import gettempdir
@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from pincite.errors import ModelError
+from pincite.errors import FETCH_ADVICE, ModelError
+from pincite.progress import WORKER_FOLDER, advance, waiting
 from pincite.settings import ReadSettings
 
 if TYPE_CHECKING:
@@ -26,14 +27,28 @@ def engine_turn(settings: ReadSettings) -> Iterator["DocumentConverter"]:
     if sys.modules.get("transformers", sys) is None:
         del sys.modules["transformers"]
     gc.enable()
-    with FileLock(Path(gettempdir(), f"pincite-engine-{os.getppid()}.lock")):
-        yield _loaded(settings)
+    shared = Path(os.environ[WORKER_FOLDER]).parent if WORKER_FOLDER in os.environ else gettempdir()
+    with ExitStack() as turn:
+        with waiting():
+            turn.enter_context(FileLock(Path(shared, f"pincite-engine-{os.getppid()}.lock")))
+            converter = _loaded(settings)
+        from torch.nn.modules.module import register_module_forward_hook
+
+        # Docling reports no progress, and one page can take a model many minutes. Each layer that it computes counts.
+        turn.enter_context(register_module_forward_hook(advance))
+        yield converter
+
+
+def prepare_engine(settings: ReadSettings) -> None:
+    """Loading an engine downloads what it lacks."""
+    with engine_turn(settings):
+        pass
 
 
 @lru_cache(maxsize=1)
 def _loaded(settings: ReadSettings) -> "DocumentConverter":
     try:
-        return _load(settings)
+        return _load_from_cache(settings) or _load(settings)
     except ImportError as error:
         raise ModelError(
             f"the {settings.engine} engine is not installed ({_first_line(error)}):"
@@ -41,8 +56,21 @@ def _loaded(settings: ReadSettings) -> "DocumentConverter":
         ) from error
     except Exception as error:  # The hub client, the OCR engines and torch share no base class.
         raise ModelError(
-            f"cannot download or load the models of the {settings.engine} engine: {_first_line(error)}"
+            f"cannot download or load the models of the {settings.engine} engine: {_first_line(error)}; {FETCH_ADVICE}"
         ) from error
+
+
+def _load_from_cache(settings: ReadSettings) -> "DocumentConverter | None":
+    """Docling asks the hub for news of a model each time, unless the hub's client is offline."""
+    from huggingface_hub import constants
+
+    was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+    try:
+        return _load(settings)
+    except Exception:  # A missing file surfaces as nearly any error, and any other cause comes again.
+        return None
+    finally:
+        constants.HF_HUB_OFFLINE = was_offline
 
 
 def _load(settings: ReadSettings) -> "DocumentConverter":

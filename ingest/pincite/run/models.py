@@ -1,0 +1,36 @@
+"""Download and convert the models that a store's settings need, so that later runs need no network."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pincite.embedder import shared_encoder
+from pincite.manifest import load_manifest
+from pincite.read.engines.models import prepare_engine
+from pincite.recipe import Options, Recipe, resolve_recipe
+from pincite.run import pool
+from pincite.store.parts import Parts
+
+
+class ReadyModel(Struct):
+    kind: Literal["embedding", "engine"]
+    name: str
+    revision: str | None = None
+    runtime: str | None = None
+
+
+def fetch_models(parts: Parts, manifest: Path | None, options: Options) -> list[ReadyModel]:
+    """The settings are those that an ingest with the same arguments would use. The store is only read."""
+    recipe = resolve_recipe(parts.saved_recipe(), load_manifest(manifest) if manifest else None, **options)
+    model = recipe.model
+    return [ReadyModel("embedding", model.name, model.revision, shared_encoder(model).runtime), *_engines(recipe)]
+
+
+def _engines(recipe: Recipe) -> Iterator[ReadyModel]:
+    """The fast engine's OCR models come with its packages."""
+    for engine in sorted({recipe.read.engine, recipe.read.escalate} - {"fast", "none"}):
+        pool.call(prepare_engine, replace(recipe.read, engine=engine))
+        yield ReadyModel("engine", engine)
