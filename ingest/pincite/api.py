@@ -1,18 +1,20 @@
 """The public Python interface. The command line is a layer over it."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from pincite.errors import UsageError
 from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.query.cite import Citation, cite_many, unknown_id
 from pincite.recipe import Options, changed, resolve_recipe
 from pincite.record import Record
-from pincite.settings import ReadSettings
+from pincite.revisions import reading_code
+from pincite.settings import Limits, ReadSettings
 from pincite.store.parts import Parts
+from pincite.store.place import PlaceOptions
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from pincite.report import Report
     from pincite.run.intake import Converter, Sources
     from pincite.run.models import ReadyModel
+    from pincite.run.reindex import Reindexed
     from pincite.run.writer import OnProgress
 
 PathLike = str | os.PathLike[str]
@@ -32,9 +35,20 @@ PathLike = str | os.PathLike[str]
 class Store:
     """A folder of documents, their records and their index. The first ingest creates it."""
 
-    def __init__(self, path: PathLike | None = None) -> None:
+    def __init__(
+        self,
+        path: PathLike | None = None,
+        *,
+        chroma: str | None = None,
+        collection: str | None = None,
+        tenant: str | None = None,
+        database: str | None = None,
+        chroma_headers: Mapping[str, str] | None = None,
+    ) -> None:
+        """`chroma` is a server's URL, or "embedded". A run that writes saves the place, but never its credentials."""
         self.path = Path(path or os.environ.get("PINCITE_STORE") or "pincite-store").expanduser().resolve()
-        self._parts = Parts(self.path)
+        url = chroma or os.environ.get("PINCITE_CHROMA")
+        self._parts = Parts(self.path, PlaceOptions(url, collection, tenant, database, chroma_headers))
 
     def ingest(
         self,
@@ -46,20 +60,20 @@ class Store:
         converter: "Converter | None" = None,
         manifest: PathLike | None = None,
         root: PathLike | None = None,
-        collection: str | None = None,
+        prune: bool = False,
         index: bool = True,
         password: str | None = None,
         on_progress: "OnProgress | None" = None,
         **options: Unpack[Options],
     ) -> Manifest:
-        """Store files, folders, bytes or a DoclingDocument, and return the run's manifest.
+        """Store files, folders, URLs, bytes or a DoclingDocument, and return the run's manifest.
 
         An input that fails is logged and listed in `failed`, and the others are still stored.
         """
         from pincite.run.request import IngestRequest, run_ingest
 
         request = IngestRequest(
-            sources, document_id, name, metadata, converter, manifest, root, collection, index, password, options
+            sources, document_id, name, metadata, converter, manifest, root, prune, index, password, options
         )
         return run_ingest(self._parts, request, on_progress)
 
@@ -124,13 +138,56 @@ class Store:
 
         return status(self._parts)
 
-    def verify(self) -> list[str]:
-        """One line for each disagreement between files, records, refs and index."""
-        from pincite.query.verify import verify
-        from pincite.run.writer import write_lock
+    def reindex(
+        self,
+        documents: Sequence[str] = (),
+        *,
+        force: bool = False,
+        dry_run: bool = False,
+        allow_loss: bool = False,
+        manifest: PathLike | None = None,
+        password: str | None = None,
+        on_progress: "OnProgress | None" = None,
+        **options: Unpack[Options],
+    ) -> "Reindexed":
+        """Redo the stages whose inputs changed, for all documents or those named, from the retained files."""
+        from pincite.run.reindex import ReindexRequest, run_reindex
 
-        self._parts.db.connection  # noqa: B018  (a missing store is reported before its lock is made)
-        with write_lock(self._parts):
+        request = ReindexRequest(_listed(documents), force, dry_run, allow_loss, manifest, password, options)
+        return run_reindex(self._parts, request, on_progress)
+
+    def rollback(self, run_id: str) -> Manifest:
+        """Restore the documents and settings as they were before a run. A forget or a rejection stays."""
+        from pincite.run.upkeep import rollback
+
+        return rollback(self._parts, run_id)
+
+    def document_id(self, name: str) -> str:
+        """The id that a file name stands for, also after its document was pruned."""
+        return self._parts.catalog.find_document(name, retired_too=True).document_id
+
+    def forget(self, *documents: str) -> int:
+        """Erase every version of the documents for good, and return how many chunk ids now answer `forgotten`."""
+        from pincite.run.upkeep import forget
+
+        return forget(self._parts, documents)
+
+    def review(self, chunk_ids: str | Sequence[str], decision: Literal["approved", "rejected"]) -> None:
+        """Record a decision. A rejected chunk leaves search, and can still be cited."""
+        from pincite.run.upkeep import review
+
+        if decision not in ("approved", "rejected"):
+            raise UsageError(f'a decision is "approved" or "rejected", not {decision!r}')
+        review(self._parts, _listed(chunk_ids), decision)
+
+    def verify(self, *, repair: bool = False) -> list[str]:
+        """One line for each disagreement between files, records, refs and index. `repair` first rebuilds the index."""
+        from pincite.query.verify import verify
+        from pincite.run import session, upkeep
+
+        if repair:
+            upkeep.repair(self._parts)
+        with session.write_lock(self._parts):
             return verify(self._parts)
 
     def fetch_models(self, *, manifest: PathLike | None = None, **options: Unpack[Options]) -> "list[ReadyModel]":
@@ -150,13 +207,21 @@ class Store:
         self.close()
 
 
+def _listed(one_or_many: str | Sequence[str]) -> Sequence[str]:
+    return [one_or_many] if isinstance(one_or_many, str) else one_or_many
+
+
 def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:
     """Validated records for a document that Docling has converted, with no store and no model weights."""
     from pincite.build import audited_reading, build_from, document_to_json
 
     source_version = sha256(document_to_json(document)).hexdigest()
     recipe = resolve_recipe(None, **options)
-    return build_from(audited_reading(document, recipe.read), document_id, source_version, recipe).records
+    reading = audited_reading(document, recipe.read)
+    read_with = reading_code(False, recipe.read)
+    return build_from(
+        reading, document_to_json(reading.document), document_id, source_version, recipe, read_with
+    ).records
 
 
 def convert(
@@ -169,10 +234,14 @@ def convert(
     **options: Unpack[Options],
 ) -> list[InputResult]:
     """Write `out/<stem>.json`, a DoclingDocument, for each file."""
+    from pincite.run.batches import in_batches
     from pincite.run.convert import convert
     from pincite.run.intake import to_inputs
 
     if to != "json":
         raise UsageError(f"cannot convert to {to}; the only format is json")
     found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
-    return convert(found, Path(out), changed(ReadSettings(), options), password, on_progress)
+    settings = changed(ReadSettings(), options)
+    # One batch, since the names of all outputs are checked against each other.
+    batches = in_batches(found, len(found), Limits())
+    return [result for batch in batches for result in convert(batch, Path(out), settings, password, on_progress)]

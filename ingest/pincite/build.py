@@ -8,25 +8,37 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
-from pincite.audit.findings import losses, summary
+from pincite.audit.findings import WORDS_NOT_CHUNKED, losses, summary
 from pincite.errors import InputError
-from pincite.packaged import version_of
 from pincite.read.source import Source, may_escalate, read_source
-from pincite.reading import Finding, Reading
+from pincite.reading import Finding, Layout, Reading
 from pincite.recipe import Recipe
 from pincite.record import Record
+from pincite.revisions import chunking_code, reading_code
 from pincite.settings import ReadSettings
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
 
-_PACKAGES = ("pincite", "docling-slim", "docling-core", "pypdfium2", "tokenizers")
+
+class Retained(Struct):
+    """The files of an earlier reading, and the code that made it."""
+
+    document: Path
+    layout: Path
+    read_with: dict[str, str]
 
 
 class Job(Struct):
     document_id: str
     source: Source
     recipe: Recipe
+    retained: Retained | None = None
+    """Is chunked in place of reading the source."""
+
+    @property
+    def read_with(self) -> dict[str, str]:
+        return self.retained.read_with if self.retained else reading_code(self.source.by_engine, self.recipe.read)
 
 
 class Built(Struct):
@@ -40,8 +52,21 @@ class Built(Struct):
 
 
 def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
-    reading = audited_reading(job.source, job.recipe.read, map_batches)
-    return build_from(reading, job.document_id, job.source.source_version, job.recipe)
+    if job.retained:
+        document_json = job.retained.document.read_bytes()
+        reading = _retained_reading(document_json, job.retained.layout)
+    else:
+        reading = audited_reading(job.source, job.recipe.read, map_batches)
+        document_json = document_to_json(reading.document)
+    return build_from(reading, document_json, job.document_id, job.source.source_version, job.recipe, job.read_with)
+
+
+def _retained_reading(document_json: bytes, layout_path: Path) -> Reading:
+    from docling_core.types.doc import DoclingDocument
+
+    layout = msgspec.json.decode(layout_path.read_bytes(), type=Layout)
+    layout.findings = [finding for finding in layout.findings if finding.name != WORDS_NOT_CHUNKED]
+    return Reading(DoclingDocument.model_validate_json(document_json), layout)
 
 
 def audited_reading(
@@ -64,7 +89,14 @@ def audited_reading(
     return reading
 
 
-def build_from(reading: Reading, document_id: str, source_version: str, recipe: Recipe) -> Built:
+def build_from(
+    reading: Reading,
+    document_json: bytes,
+    document_id: str,
+    source_version: str,
+    recipe: Recipe,
+    read_with: dict[str, str],
+) -> Built:
     from pincite.audit.accounting import chunk_findings
     from pincite.audit.review import attach_findings
     from pincite.chunk.records import make_records
@@ -73,7 +105,6 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
     from pincite.validate import record_faults
 
     _refuse_empty(reading)
-    document_json = document_to_json(reading.document)
     records = make_records(
         reading,
         document_id=document_id,
@@ -81,7 +112,7 @@ def build_from(reading: Reading, document_id: str, source_version: str, recipe: 
         document_hash=sha256(document_json).hexdigest(),
         tokenizer=ModelTokenizer(recipe.model),
         settings=recipe.chunk,
-        revisions=package_versions(),
+        revisions=read_with | chunking_code(),
     )
     retained, layout = RetainedDocument(document_json), reading.layout
     layout.findings += list(chunk_findings(retained, layout, records))
@@ -115,7 +146,3 @@ def document_to_json(document: "DoclingDocument") -> bytes:
     """Without each table's `grid`, which repeats its cells and which docling-core derives again on loading."""
     without_grid = {"tables": {"__all__": {"data": {"grid"}}}}
     return document.model_dump_json(by_alias=True, exclude_none=True, exclude=without_grid).encode()
-
-
-def package_versions() -> dict[str, str]:
-    return {package: version_of(package) for package in _PACKAGES}

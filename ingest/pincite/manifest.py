@@ -12,7 +12,7 @@ from pincite.reading import Finding
 from pincite.settings import DEFAULT_MODEL, ChunkSettings, ReadSettings
 
 Metadata = dict[str, str | int | float | bool]
-Outcome = Literal["added", "updated", "unchanged", "skipped", "failed"]
+Outcome = Literal["added", "updated", "unchanged", "retired", "skipped", "failed"]
 
 
 class ModelChoice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,6 +20,15 @@ class ModelChoice(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: str = DEFAULT_MODEL
     revision: str | None = None
+
+
+class Download(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Where and when a document was fetched, and what lets the server say that it has not changed."""
+
+    url: str
+    downloaded: str
+    etag: str | None = None
+    last_modified: str | None = None
 
 
 class InputResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -37,6 +46,7 @@ class InputResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Why it failed or was skipped."""
     findings: list[Finding] = []
     """Those that cost content, such as a page that could not be read."""
+    download: Download | None = None
 
 
 class Manifest(Struct, forbid_unknown_fields=True):
@@ -62,6 +72,9 @@ class Manifest(Struct, forbid_unknown_fields=True):
     @property
     def failed(self) -> list[InputResult]:
         return [result for result in self.inputs if result.outcome == "failed"]
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
 
 def load_manifest(name: str | Path) -> Manifest:

@@ -1,10 +1,17 @@
-"""What a store holds."""
+"""What a store holds, and which of it is stale."""
+
+from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec import Struct
 
-from pincite.manifest import Metadata
+from pincite.manifest import Download, Metadata
 from pincite.recipe import Recipe
+from pincite.store.catalog import Document
+from pincite.store.folder import hash_file
 from pincite.store.parts import Parts
+from pincite.store.place import Place
+from pincite.store.staleness import Reason, stale_stages
 
 
 class DocumentStatus(Struct):
@@ -14,12 +21,14 @@ class DocumentStatus(Struct):
     chunks: int
     indexed: bool
     metadata: Metadata
+    download: Download | None
+    stale: list[Reason]
 
 
 class Status(Struct):
     store: str
     settings: Recipe
-    collection: str
+    chroma: Place
     documents: list[DocumentStatus]
     retired_chunks: int
     runs: list[str]
@@ -28,8 +37,10 @@ class Status(Struct):
 def status(parts: Parts) -> Status:
     db = parts.db
     with db.transaction():
-        waiting = set(db.column("SELECT DISTINCT document_id FROM unsynced JOIN chunks USING (chunk_id) WHERE current"))
-        has_index = parts.index.exists()
+        waiting = set(db.column("SELECT document_id FROM unsynced JOIN chunks USING (chunk_id) WHERE searchable"))
+        forced = set(db.column("SELECT document_id FROM forced"))
+        place, target = parts.saved_place, parts.target_recipe
+        has_index = parts.is_indexed and (not place.is_embedded or parts.embedded.exists())
         documents = [
             DocumentStatus(
                 document.document_id,
@@ -37,10 +48,27 @@ def status(parts: Parts) -> Status:
                 document.version.pages,
                 document.version.chunks,
                 has_index and document.document_id not in waiting,
-                document.metadata,
+                document.details.metadata,
+                document.details.download,
+                list(_stale(document, target, document.document_id in forced)),
             )
             for document in parts.catalog.documents()
         ]
         retired = db.value("SELECT count(*) FROM chunks WHERE NOT current")
         runs = db.column("SELECT run_id FROM runs ORDER BY run")
-        return Status(str(parts.folder.path), parts.recipe, parts.collection_name, documents, retired, runs)
+        return Status(str(parts.folder.path), parts.recipe, place, documents, retired, runs)
+
+
+def _stale(document: Document, recipe: Recipe, forced: bool) -> Iterator[Reason]:
+    if document.details.location and not document.details.download:
+        path = Path(document.details.location)
+        try:
+            if not path.is_file():
+                yield Reason("ingest", "source", "its file is gone")
+            elif hash_file(path) != document.version.source_version:
+                yield Reason("ingest", "source", "its file has changed")
+        except OSError as error:
+            yield Reason("ingest", "source", f"its file cannot be read: {error.strerror}")
+    yield from stale_stages(document.version, recipe)
+    if forced:
+        yield Reason("read", "forced", "a forced re-index was stopped")

@@ -1,16 +1,17 @@
 """Check that a store's files, records, refs and index all agree."""
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 import msgspec
 import numpy as np
 
+from pincite.errors import StoreError
 from pincite.record import chunk_id_of
 from pincite.retained import RetainedDocument
 from pincite.store.catalog import Version
+from pincite.store.entries import entries_for, searchable_records
 from pincite.store.folder import hash_file
-from pincite.store.index import entry_metadata
 from pincite.store.parts import Parts
 from pincite.validate import record_faults
 
@@ -46,31 +47,33 @@ def _version_faults(parts: Parts, version_no: int, version: Version) -> Iterator
 
 def _index_faults(parts: Parts) -> Iterator[str]:
     """Chunks that were ingested without an index, and so have no vector, are not expected in it."""
-    if not (recipe := parts.saved_recipe()):
+    if not parts.is_indexed:
         return
-    expected = set(
-        parts.db.column(
-            """SELECT c.chunk_id FROM chunks c JOIN records USING (record) JOIN vectors USING (text_hash)
-               WHERE current AND model = ?""",
-            recipe.model.identity,
-        )
-    )
-    vectors, document = parts.vectors(recipe), cache(parts.catalog.document)
-    extra = differing = 0
-    if parts.index.exists():
-        with parts.index.open(parts.collection_name, recipe.model) as collection:
-            for chunk_id, text, metadata, vector in collection.entries("documents", "metadatas", "embeddings"):
-                if chunk_id not in expected:
-                    extra += 1
-                    continue
-                expected.remove(chunk_id)
-                record = parts.catalog.chunks([chunk_id])[chunk_id].record
-                owner, cached = document(record.document_id), vectors.get(record.embedding_text)
-                differing += not (
-                    owner
-                    and cached
-                    and (text, metadata) == (record.embedding_text, entry_metadata(record, owner.metadata))
-                    and np.allclose(vector, np.frombuffer(cached, np.float32), atol=_VECTOR_TOLERANCE)
-                )
-    counts = {"are missing": len(expected), "are not current chunks": extra, "differ from the catalog": differing}
-    yield from (f"index: {count} entries {what}" for what, count in counts.items() if count)
+    if parts.index.place.is_embedded and not parts.embedded.exists():
+        yield "index: the Chroma folder is missing"
+        return
+    try:
+        counts = _index_differences(parts)
+    except StoreError as error:
+        yield f"index: {error}"
+    else:
+        yield from (f"index: {count} entries {what}" for what, count in counts.items() if count)
+
+
+def _index_differences(parts: Parts) -> Counter[str]:
+    recipe, counts = parts.recipe, Counter[str]()
+    with_vectors = """SELECT c.chunk_id FROM chunks c JOIN records USING (record) JOIN vectors USING (text_hash)
+                      WHERE searchable AND model = ?"""
+    unseen = set(parts.db.column(with_vectors, recipe.model.identity))
+    with parts.index.open(recipe.model) as collection:
+        for chunk_id, text, metadata, vector in collection.entries("documents", "metadatas", "embeddings"):
+            if chunk_id not in unseen:
+                counts["are not searchable chunks"] += 1
+                continue
+            unseen.remove(chunk_id)
+            (entry,) = entries_for(parts, searchable_records(parts, [chunk_id]), recipe)
+            same = (text, metadata) == (entry.record.embedding_text, collection.metadata_of(entry))
+            if not (same and np.allclose(vector, np.frombuffer(entry.vector, np.float32), atol=_VECTOR_TOLERANCE)):
+                counts["differ from the catalog"] += 1
+        counts["are missing"] = len(unseen - collection.present(list(unseen)))
+    return counts

@@ -37,6 +37,10 @@ class Source(Struct):
     """A Docling JSON made from the file, which is read in its place."""
     password: str | None = None
 
+    @property
+    def by_engine(self) -> bool:
+        return goes_to_an_engine(self.name, bool(self.supplied))
+
 
 def suffix_of(name: str) -> str:
     return PurePath(name).suffix.lower()
@@ -45,7 +49,7 @@ def suffix_of(name: str) -> str:
 def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..., Any] = map) -> Reading:
     """`map_batches` lets the caller spread a long PDF's pages over processes."""
     suffix = suffix_of(source.name)
-    if _goes_to_an_engine(source):
+    if source.by_engine:
         with as_pdf(source) as pdf:
             return _read_pdf(pdf, settings, map_batches)
     if suffix not in SUFFIXES and not source.supplied:
@@ -79,9 +83,9 @@ def _read_pdf(source: Source, settings: ReadSettings, map_batches: Callable[...,
     return reading
 
 
-def _goes_to_an_engine(source: Source) -> bool:
+def goes_to_an_engine(name: str, supplied: bool) -> bool:
     """A supplied document is the user's own, and its refs must stay as they are."""
-    return suffix_of(source.name) in (".pdf", *_IMAGES) and not source.supplied
+    return suffix_of(name) in (".pdf", *_IMAGES) and not supplied
 
 
 @contextmanager
@@ -99,7 +103,7 @@ def as_pdf(source: Source) -> Iterator[Source]:
 
 
 def may_escalate(source: Source, settings: ReadSettings) -> bool:
-    return settings.escalate not in ("none", settings.engine) and _goes_to_an_engine(source)
+    return settings.escalate not in ("none", settings.engine) and source.by_engine
 
 
 def binary_hash(source_version: str) -> int:

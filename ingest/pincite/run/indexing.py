@@ -1,22 +1,17 @@
 """Embed the texts that have no vector yet, and bring Chroma level with the catalog."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from pincite.embedder import shared_encoder
-from pincite.manifest import Metadata
 from pincite.record import Record
 from pincite.run.writer import Progress, Writer
+from pincite.store.collection import Collection
 from pincite.store.database import as_list
-from pincite.store.index import Collection
+from pincite.store.entries import CHUNKS_PER_BATCH, SEARCHABLE_IDS, entries_for, searchable_records
 from pincite.store.parts import Parts
 
 # Vectors are saved after each slice, so a stopped run loses little. Cores idle only at a slice's end.
 _TEXTS_PER_SLICE = 128
-# Chroma is held for one batch at a time, and searches in other processes wait for that long.
-CHUNKS_PER_BATCH = 1000
-
-_CURRENT_IDS = "SELECT chunk_id FROM chunks WHERE current"
 
 
 def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:
@@ -32,20 +27,31 @@ def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:
         writer.on_progress(Progress("embedding", len(texts), len(texts), document_id))
 
 
-def unsynced_count(parts: Parts) -> int:
-    return parts.db.value("SELECT count(*) FROM unsynced")
+def sync_if_due(writer: Writer) -> None:
+    """In the middle of a run, once a batch has gathered."""
+    if writer.parts.db.value("SELECT count(*) FROM unsynced") >= CHUNKS_PER_BATCH:
+        writer.parts.catalog.save_setting("indexed", True)
+        _apply_queue(writer, may_embed=True)
+        writer.parts.embedded.lease.release()
 
 
 def sync(writer: Writer, may_embed: bool) -> None:
-    """Apply the queue to Chroma. Without `may_embed`, a chunk that has no vector stays in the queue."""
+    """Apply the queue, and mend any gap. Without `may_embed`, a chunk that has no vector stays in the queue."""
     parts = writer.parts
-    if not parts.index.exists():
-        if not may_embed:
+    if not parts.is_indexed:
+        if not (may_embed and parts.db.value(SEARCHABLE_IDS)):
             return
-        parts.db.execute(f"INSERT OR IGNORE INTO unsynced {_CURRENT_IDS}")
-    if _apply_queue(writer, may_embed) and _queue_gaps(writer):
+        parts.catalog.save_setting("indexed", True)
+    seen = parts.index.place.is_embedded and parts.embedded.fingerprint()
+    if not _apply_queue(writer, may_embed) and seen and seen == parts.catalog.setting("chroma_seen", str):
+        return
+    with parts.index.open(writer.recipe.model) as collection:
+        gaps = _gaps(parts, collection)
+    if gaps:
+        parts.catalog.queue(gaps)
         _apply_queue(writer, may_embed)
-    parts.index.close()
+    parts.embedded.lease.release()
+    parts.catalog.save_setting("chroma_seen", parts.embedded.fingerprint())
 
 
 def _apply_queue(writer: Writer, may_embed: bool) -> bool:
@@ -53,43 +59,24 @@ def _apply_queue(writer: Writer, may_embed: bool) -> bool:
     parts, last = writer.parts, ""
     next_batch = "SELECT chunk_id FROM unsynced WHERE chunk_id > ? ORDER BY chunk_id LIMIT ?"
     while chunk_ids := parts.db.column(next_batch, last, CHUNKS_PER_BATCH):
-        last = chunk_ids[-1]
-        records = [chunk.record for chunk in parts.catalog.chunks(chunk_ids).values() if chunk.current]
+        last, records = chunk_ids[-1], searchable_records(parts, chunk_ids)
         if may_embed:
             embed(writer, records, "")
-        entries, waiting = _entries(writer, records)
-        with parts.index.open(parts.collection_name, writer.recipe.model) as collection:
+        entries = entries_for(parts, records, writer.recipe)
+        with parts.index.open(writer.recipe.model) as collection:
             collection.remove(chunk_ids)
-            if entries:
-                collection.add(entries)
+            collection.add(entries)
+        waiting = {record.chunk_id for record in records} - {entry.record.chunk_id for entry in entries}
         done = as_list(set(chunk_ids) - waiting)
         parts.db.execute("DELETE FROM unsynced WHERE chunk_id IN (SELECT value FROM json_each(?))", done)
     return bool(last)
 
 
-def _entries(writer: Writer, records: list[Record]) -> tuple[list[tuple[Record, Metadata, bytes]], set[str]]:
-    """What Chroma can be given, and the ids that still lack a vector."""
-    vectors, document = writer.parts.vectors(writer.recipe), cache(writer.parts.catalog.document)
-    entries, waiting = [], set()
-    for record in records:
-        if (vector := vectors.get(record.embedding_text)) and (owner := document(record.document_id)):
-            entries.append((record, owner.metadata, vector))
-        else:
-            waiting.add(record.chunk_id)
-    return entries, waiting
-
-
-def _queue_gaps(writer: Writer) -> bool:
-    """Notice entries that were added or lost behind the catalog's back."""
-    parts = writer.parts
-    with parts.index.open(parts.collection_name, writer.recipe.model) as collection:
-        gaps = _gaps(parts, collection)
-    parts.db.execute("INSERT OR IGNORE INTO unsynced SELECT value FROM json_each(?)", as_list(gaps))
-    return bool(gaps)
-
-
 def _gaps(parts: Parts, collection: Collection) -> set[str]:
-    synced = f"{_CURRENT_IDS} AND chunk_id NOT IN unsynced"
+    """Entries that were added or lost behind the catalog's back."""
+    synced = f"{SEARCHABLE_IDS} AND chunk_id NOT IN unsynced"
     if collection.count() == parts.db.value(f"SELECT count(*) FROM ({synced})"):
         return set()
-    return set(parts.db.column(synced)) ^ {chunk_id for (chunk_id,) in collection.entries()}
+    expected, ours = set(parts.db.column(synced)), {chunk_id for (chunk_id,) in collection.entries()}
+    lacking = list(expected - ours)
+    return (ours - expected) | (set(lacking) - collection.present(lacking))

@@ -1,21 +1,24 @@
 """Check what an ingest is asked to do, save its settings, and start it."""
 
-import re
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pincite.errors import UsageError
-from pincite.manifest import InputResult, Manifest, Metadata, load_manifest
+from pincite.manifest import Manifest, Metadata, load_manifest
 from pincite.recipe import Options, Recipe, resolve_recipe
+from pincite.run import indexing
 from pincite.run.ingest import ingest
-from pincite.run.inputs import Input, absolute
-from pincite.run.intake import Converter, PathLike, Sources, manifest_inputs, to_inputs
+from pincite.run.inputs import absolute
+from pincite.run.intake import Converter, Found, PathLike, Sources, manifest_inputs, to_inputs
+from pincite.run.links import is_url
+from pincite.run.prune import check_prunable, prune
 from pincite.run.root import settle_root
-from pincite.run.writer import OnProgress, write_lock, writing
-from pincite.store.index import check_metadata
+from pincite.run.session import write_lock, writing
+from pincite.run.writer import OnProgress
+from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts
-
-_COLLECTION_NAME = re.compile(r"(?!.*\.\.)[a-zA-Z0-9][a-zA-Z0-9._-]{1,510}[a-zA-Z0-9]")
 
 
 @dataclass
@@ -27,7 +30,7 @@ class IngestRequest:
     converter: Converter | None
     manifest: PathLike | None
     root: PathLike | None
-    collection: str | None
+    prune: bool
     index: bool
     password: str | None
     options: Options
@@ -39,46 +42,44 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
     manifest = load_manifest(Path(request.manifest)) if request.manifest else None
     saved = parts.saved_recipe()
     recipe = resolve_recipe(saved, manifest, **request.options)  # A wrong call makes no store.
-    parts.folder.create()
-    with write_lock(parts):
-        if not parts.folder.catalog.exists():
-            parts.db.create()
+    with write_lock(parts, create=True):
         if parts.saved_recipe() != saved:  # Another run changed the settings while this one waited.
             saved = parts.saved_recipe()
             recipe = resolve_recipe(saved, manifest, **request.options)
-        with parts.db.transaction():
-            root = settle_root(parts, absolute(request.root) if request.root else None)
-            found = _inputs(request, manifest, root)
-            _save_recipe(parts, recipe, saved)
-            _save_collection(parts, request.collection)
+        _check_model(parts, recipe, saved)
+        root = settle_root(parts, absolute(request.root) if request.root else None)
+        pruned = _paths(request) if request.prune else []
+        found = _inputs(request, manifest, root)
+        if request.prune:
+            check_prunable(pruned, found)
         with writing(parts, "ingest", recipe, on_progress) as writer:
+            parts.catalog.save_setting("recipe", recipe)
             writer.manifest.root = str(root)
             ingest(writer, found, index=request.index, password=request.password, converter=request.converter)
+            if request.prune:
+                prune(writer, pruned, root)
+            indexing.sync(writer, may_embed=request.index)
     return writer.manifest
 
 
-def _inputs(request: IngestRequest, manifest: Manifest | None, root: Path) -> list[Input | InputResult]:
+def _inputs(request: IngestRequest, manifest: Manifest | None, root: Path) -> list[Found]:
     if request.sources is None:
         return manifest_inputs(manifest or Manifest())
     metadata = None if request.metadata is None else check_metadata(request.metadata)
     return to_inputs(request.sources, root, document_id=request.document_id, name=request.name, metadata=metadata)
 
 
-def _save_recipe(parts: Parts, recipe: Recipe, saved: Recipe | None) -> None:
-    if saved and saved.model != recipe.model and parts.db.value("SELECT 1 FROM chunks"):
-        raise UsageError(
-            f"the store holds vectors of {saved.model.identity} and cannot take those of {recipe.model.identity}"
-        )
-    parts.catalog.save_setting("recipe", recipe)
+def _paths(request: IngestRequest) -> list[Path]:
+    given: Any = request.sources
+    if isinstance(given, bytes) or given is None or hasattr(given, "iterate_items"):
+        return []
+    request.sources = paths = [given] if isinstance(given, str | os.PathLike) else list(given)
+    return [absolute(path) for path in paths if not is_url(str(path))]
 
 
-def _save_collection(parts: Parts, name: str | None) -> None:
-    if name is None or name == parts.collection_name:
-        return
-    if not _COLLECTION_NAME.fullmatch(name):
+def _check_model(parts: Parts, recipe: Recipe, saved: Recipe | None) -> None:
+    if saved and saved.model != recipe.model and (parts.is_indexed or parts.db.value("SELECT 1 FROM chunks")):
         raise UsageError(
-            f"{name!r} cannot name a collection: use 3 to 512 letters, digits, dots, dashes or underscores"
+            f"the store holds vectors of {saved.model.identity} and cannot take those of {recipe.model.identity};"
+            " `pincite reindex --model` changes its model"
         )
-    if parts.index.exists():
-        raise UsageError(f"the store's collection is {parts.collection_name}; it cannot be changed once it is made")
-    parts.catalog.save_setting("collection", name)

@@ -1,20 +1,20 @@
-"""One run that writes to a store: its lock, its manifest, and the commit of each document."""
+"""One run that writes to a store: its manifest, and the commit of each document."""
 
 import logging
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from pincite.audit.findings import summary
-from pincite.build import Built, Job, package_versions
-from pincite.manifest import InputResult, Manifest, Metadata, ModelChoice
+from pincite.build import Built, Job
+from pincite.manifest import InputResult, Manifest, ModelChoice, Outcome
 from pincite.recipe import Recipe
-from pincite.store.catalog import Version
+from pincite.revisions import all_code, chunking_code
+from pincite.store.catalog import Details, Document, Version
+from pincite.store.changes import make_current
 from pincite.store.parts import Parts
 
 log = logging.getLogger("pincite")
@@ -46,17 +46,40 @@ class Writer:
             command=command,
             started=started.isoformat(timespec="seconds"),
             state="running",
-            packages=package_versions(),
+            packages=all_code(),
         )
-        self.run: int = parts.db.value("INSERT INTO runs (run_id) VALUES (?) RETURNING run", self.manifest.run_id)
+        self.run: int = parts.db.value(
+            "INSERT INTO runs (run_id, recipe_before) VALUES (?, ?) RETURNING run",
+            *(self.manifest.run_id, msgspec.json.encode(parts.saved_recipe())),
+        )
 
     def report(self, result: InputResult) -> None:
         self.manifest.inputs.append(result)
         log_trouble(result)
 
-    def commit(self, job: Job, built: Built, location: str | None, metadata: Metadata) -> None:
-        """Files first, then one transaction. A kill in between leaves files that the next run sweeps away."""
+    def report_stored(self, version_no: int, details: Details, outcome: Outcome, **more: Any) -> None:
+        version = self.parts.catalog.version(version_no)
+        self.report(
+            InputResult(
+                version.document_id,
+                outcome,
+                details.location,
+                source_version=version.source_version,
+                metadata=details.metadata,
+                chunks=version.chunks,
+                findings=list(version.losses),
+                download=details.download,
+                **more,
+            )
+        )
+
+    def add_version(self, job: Job, built: Built, stored: Document | None) -> int:
+        """Files first, then the catalog: a kill in between leaves files that the next run sweeps away.
+
+        A build that came out as the stored version did is that version.
+        """
         folder, catalog = self.parts.folder, self.parts.catalog
+        original_hash = folder.keep(built.original_json, folder.document) if built.original_json else None
         version = Version(
             document_id=job.document_id,
             name=job.source.name,
@@ -65,19 +88,22 @@ class Writer:
             document_hash=folder.keep(built.document_json, folder.document),
             layout_hash=folder.keep(built.layout_json, folder.layout),
             recipe=job.recipe,
-            packages=self.manifest.packages,
+            read_with=job.read_with,
+            chunked_with=chunking_code(),
             pages=built.pages,
             chunks=len(built.records),
-            original_hash=folder.keep(built.original_json, folder.document) if built.original_json else None,
+            original_hash=stored.version.original_hash if stored and job.retained else original_hash,
             losses=tuple(built.losses),
         )
-        with self.parts.db.transaction():
-            version_no = catalog.add_version(version, built.records, self.run)
-            catalog.make_current(job.document_id, version_no, location, metadata)
+        return (
+            stored.version_no if stored and stored.version == version else catalog.add_version(version, built.records)
+        )
+
+    def make_current(self, document_id: str, version_no: int | None, details: Details) -> None:
+        make_current(self.parts.catalog, self.run, document_id, version_no, details)
 
     def save_manifest(self) -> None:
-        content = msgspec.json.format(msgspec.json.encode(self.manifest))
-        self.parts.folder.write(self.parts.folder.manifest(self.manifest.run_id), content + b"\n")
+        self.parts.folder.write(self.parts.folder.manifest(self.manifest.run_id), self.manifest.to_json())
 
 
 def log_trouble(result: InputResult) -> None:
@@ -85,40 +111,3 @@ def log_trouble(result: InputResult) -> None:
         log.error("%s: %s", result.document_id, result.reason)
     elif result.findings:
         log.warning("%s: content is missing: %s", result.document_id, summary(result.findings))
-
-
-@contextmanager
-def write_lock(parts: Parts) -> Iterator[None]:
-    """One writer at a time. The system frees the lock if its holder is killed."""
-    lock = FileLock(parts.folder.path / "writer.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        log.info("waiting for another run to finish writing to %s", parts.folder.path)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-@contextmanager
-def writing(parts: Parts, command: str, recipe: Recipe, on_progress: OnProgress | None = None) -> Iterator[Writer]:
-    """A run, under the write lock. It is marked finished last, so that the next one knows whether to tidy up."""
-    writer = Writer(parts, command, recipe, on_progress)
-    manifest = writer.manifest
-    writer.save_manifest()
-    manifest.state = "stopped"
-    try:
-        yield writer
-        manifest.state = "finished"
-    finally:
-        manifest.finished = datetime.now(UTC).isoformat(timespec="seconds")
-        writer.save_manifest()
-    if manifest.failed or parts.db.value("SELECT count(*) FROM runs WHERE NOT finished") > 1:
-        sweep(parts)
-    parts.db.execute("UPDATE runs SET finished = 1 WHERE NOT finished")
-
-
-def sweep(parts: Parts) -> None:
-    parts.folder.sweep({path for version in parts.catalog.versions().values() for path in parts.files_of(version)})

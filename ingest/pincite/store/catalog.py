@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from pincite.errors import NotFoundError, UsageError
-from pincite.manifest import Metadata
+from pincite.manifest import Download, Metadata
 from pincite.reading import Finding
 from pincite.recipe import Recipe
 from pincite.record import Record
@@ -29,7 +29,8 @@ class Version(Struct, frozen=True):
     document_hash: str
     layout_hash: str
     recipe: Recipe
-    packages: dict[str, str]
+    read_with: dict[str, str]
+    chunked_with: dict[str, str]
     pages: int
     chunks: int
     original_hash: str | None = None
@@ -37,12 +38,19 @@ class Version(Struct, frozen=True):
     losses: tuple[Finding, ...] = ()
 
 
+class Details(Struct, frozen=True, omit_defaults=True):
+    """What can change about a document while its records stay."""
+
+    location: str | None = None
+    metadata: Metadata = {}
+    download: Download | None = None
+
+
 class Document(Struct):
     document_id: str
     version_no: int
     version: Version
-    location: str | None
-    metadata: Metadata
+    details: Details
 
 
 class Chunk(Struct):
@@ -50,7 +58,9 @@ class Chunk(Struct):
 
     record: Record
     current: bool
+    searchable: bool
     version_no: int
+    successors: list[str]
 
 
 def text_hash(text: str) -> bytes:
@@ -66,19 +76,23 @@ class Catalog:
         return None if value is None else msgspec.json.decode(value, type=shape)
 
     def save_setting(self, key: str, value: Any) -> None:
-        self.db.execute("INSERT OR REPLACE INTO config VALUES (?, ?)", key, msgspec.json.encode(value))
+        """None removes it."""
+        if value is None:
+            self.db.execute("DELETE FROM config WHERE key = ?", key)
+        else:
+            self.db.execute("INSERT OR REPLACE INTO config VALUES (?, ?)", key, msgspec.json.encode(value))
 
-    def document(self, document_id: str) -> Document | None:
-        return next(self._documents("WHERE d.document_id = ?", document_id), None)
+    def document(self, document_id: str, *, retired_too: bool = False) -> Document | None:
+        return next(self._documents(retired_too, "AND d.document_id = ?", document_id), None)
 
     def documents(self) -> list[Document]:
-        return list(self._documents("ORDER BY d.document_id"))
+        return list(self._documents(False, "ORDER BY d.document_id"))
 
-    def find_document(self, name: str) -> Document:
+    def find_document(self, name: str, *, retired_too: bool = False) -> Document:
         """By its id, or by its file name where only one document has that."""
-        if document := self.document(name):
+        if document := self.document(name, retired_too=retired_too):
             return document
-        found = list(self._documents("WHERE substr(d.document_id, ?) = ?", -len(name) - 1, f"/{name}"))
+        found = list(self._documents(retired_too, "AND substr(d.document_id, ?) = ?", -len(name) - 1, f"/{name}"))
         if len(found) > 1:
             raise UsageError(f"{name} names several documents: {', '.join(d.document_id for d in found)}")
         if not found:
@@ -89,28 +103,41 @@ class Catalog:
         facts = self.db.value("SELECT facts FROM versions WHERE version = ?", version_no)
         return msgspec.json.decode(facts, type=Version)
 
-    def versions(self) -> dict[int, Version]:
-        rows = self.db.execute("SELECT version, facts FROM versions")
+    def versions(self, document_id: str | None = None) -> dict[int, Version]:
+        """Oldest first."""
+        clause, parameters = ("WHERE document_id = ?", [document_id]) if document_id else ("", [])
+        rows = self.db.execute(f"SELECT version, facts FROM versions {clause} ORDER BY version", *parameters)
         return {version_no: msgspec.json.decode(facts, type=Version) for version_no, facts in rows}
 
     def records(self, version_no: int) -> list[Record]:
-        bodies = self.db.column("SELECT body FROM records WHERE version = ? ORDER BY record", version_no)
-        return [_decode_record(body) for body in bodies]
+        rows = self.db.execute(
+            """SELECT body, decision FROM records r LEFT JOIN chunks USING (chunk_id)
+               WHERE version = ? ORDER BY r.record""",
+            version_no,
+        )
+        return [_reviewed(body, decision) for body, decision in rows]
 
     def chunks(self, chunk_ids: Iterable[str]) -> dict[str, Chunk]:
-        """Those of the ids that were ever issued."""
+        """Those of the ids that the store has."""
         rows = self.db.execute(
-            """SELECT c.chunk_id, body, current, version FROM chunks c JOIN records USING (record)
-               WHERE c.chunk_id IN (SELECT value FROM json_each(?))""",
+            """SELECT c.chunk_id, body, decision, current, searchable, version, successors
+               FROM chunks c JOIN records USING (record) WHERE c.chunk_id IN (SELECT value FROM json_each(?))""",
             as_list(chunk_ids),
         )
-        return {key: Chunk(_decode_record(body), bool(current), version) for key, body, current, version in rows}
+        return {
+            key: Chunk(_reviewed(body, decision), bool(current), bool(searchable), version, msgspec.json.decode(after))
+            for key, body, decision, current, searchable, version, after in rows
+        }
 
-    def add_version(self, version: Version, records: Sequence[Record], run: int) -> int:
-        facts = msgspec.json.encode(version)
+    def forgotten(self, chunk_ids: Iterable[str]) -> set[str]:
+        sql = "SELECT chunk_id FROM forgotten WHERE chunk_id IN (SELECT value FROM json_each(?))"
+        return set(self.db.column(sql, as_list(chunk_ids)))
+
+    def add_version(self, version: Version, records: Sequence[Record]) -> int:
+        """Keep a version without making it current."""
         version_no = self.db.value(
-            "INSERT INTO versions (document_id, run, facts) VALUES (?, ?, ?) RETURNING version",
-            *(version.document_id, run, facts),
+            "INSERT INTO versions (document_id, facts) VALUES (?, ?) RETURNING version",
+            *(version.document_id, msgspec.json.encode(version)),
         )
         self.db.connection.executemany(
             "INSERT INTO records (version, chunk_id, text_hash, body) VALUES (?, ?, ?, ?)",
@@ -118,30 +145,25 @@ class Catalog:
         )
         return version_no
 
-    def make_current(self, document_id: str, version_no: int, location: str | None, metadata: Metadata) -> None:
-        """Retire the document's other chunks, and queue both them and the new ones for Chroma."""
-        execute = self.db.execute
-        queue = "INSERT OR IGNORE INTO unsynced SELECT chunk_id FROM chunks WHERE document_id = ? AND current"
-        execute(queue, document_id)
-        execute("UPDATE chunks SET current = 0 WHERE document_id = ? AND current", document_id)
-        execute(
-            """INSERT INTO chunks (chunk_id, document_id, record, current)
-               SELECT chunk_id, ?, record, 1 FROM records WHERE version = ? ORDER BY record
-               ON CONFLICT (chunk_id) DO UPDATE SET record = excluded.record, current = 1""",
-            *(document_id, version_no),
-        )
-        execute(queue, document_id)
-        execute(
-            "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)",
-            *(document_id, version_no, location, msgspec.json.encode(metadata, order="sorted")),
-        )
+    def queue(self, chunk_ids: Iterable[str]) -> None:
+        """Note that Chroma's entries for these ids may be out of date."""
+        self.db.execute("INSERT OR IGNORE INTO unsynced SELECT value FROM json_each(?)", as_list(chunk_ids))
 
-    def _documents(self, clause: str, *parameters: Any) -> Iterator[Document]:
+    def _documents(self, retired_too: bool, clause: str, *parameters: Any) -> Iterator[Document]:
         rows = self.db.execute(
-            f"""SELECT d.document_id, version, facts, location, metadata
-                FROM documents d JOIN versions USING (version) {clause}""",
-            *parameters,
+            f"""SELECT d.document_id, version, facts, details FROM documents d JOIN versions USING (version)
+                WHERE (? OR NOT retired) {clause}""",
+            *(retired_too, *parameters),
         ).fetchall()
-        for document_id, version_no, facts, location, metadata in rows:
+        for document_id, version_no, facts, details in rows:
             version = msgspec.json.decode(facts, type=Version)
-            yield Document(document_id, version_no, version, location, msgspec.json.decode(metadata))
+            yield Document(document_id, version_no, version, msgspec.json.decode(details, type=Details))
+
+
+def _reviewed(body: bytes, decision: Any) -> Record:
+    record = _decode_record(body)
+    if decision == "held":
+        record.review_status, record.findings = "needs_review", [*record.findings, "succeeds_rejected"]
+    elif decision:
+        record.review_status = decision
+    return record

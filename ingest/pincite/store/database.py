@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -30,10 +31,13 @@ class Database:
     def create(self) -> None:
         """Under another name first, so that a catalog that exists is whole."""
         draft = self.path.with_suffix(".new")
-        draft.unlink(missing_ok=True)
+        for leftover in draft.parent.glob(f"{draft.name}*"):
+            leftover.unlink()
         tables = Path(__file__).with_name("tables.sql").read_text()
         with closing(sqlite3.connect(draft)) as connection:
             connection.executescript(f"BEGIN; {tables} PRAGMA user_version = {FORMAT}; COMMIT;")
+            connection.execute("INSERT INTO config VALUES ('store_id', ?)", [msgspec.json.encode(uuid.uuid4().hex)])
+            connection.commit()
             connection.execute("PRAGMA journal_mode = WAL")
         draft.replace(self.path)
 
@@ -58,6 +62,10 @@ class Database:
         with connection:
             connection.execute("BEGIN")
             yield
+
+    def open(self) -> None:
+        """Raises if the store is missing or of another format."""
+        self.execute("SELECT 1")
 
     def close(self) -> None:
         if connection := self._local.__dict__.pop("connection", None):

@@ -79,11 +79,14 @@ class Folder:
 
     def sweep(self, in_use: set[Path]) -> None:
         """Remove what a failed or killed run left behind."""
-        for path in [*self.retained(), *self.scratch.iterdir()]:
-            if path.is_dir():
-                shutil.rmtree(path)
-            elif path not in in_use:
+        self.empty_scratch()
+        for path in self.retained():
+            if path not in in_use:
                 path.unlink()
+
+    def empty_scratch(self) -> None:
+        shutil.rmtree(self.scratch)
+        self.scratch.mkdir(0o700)
 
     def _scratch_file(self) -> Path:
         return self.scratch / uuid.uuid4().hex

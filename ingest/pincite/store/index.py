@@ -1,48 +1,20 @@
-"""The Chroma collection. It holds current chunks only, and can always be made again from the catalog."""
+"""Reach Chroma, embedded or on a server. It holds searchable chunks only, and can be made again from the catalog."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from pincite.embed.model import ModelSpec
-from pincite.errors import StoreError, UsageError
-from pincite.manifest import Metadata
-from pincite.record import Record
+from pincite.errors import PinciteError, StoreError
+from pincite.store.collection import Collection
 from pincite.store.lease import Lease
+from pincite.store.place import Place
 
-DEFAULT_COLLECTION = "pincite"
-_OWN_KEYS = {"document_id", "source_version", "headings", "review_status", "pages", "regions", "kinds", "locator"}
-_PAGE = 5000
-
-
-def check_metadata(metadata: Any) -> Metadata:
-    """The user's own keys, if Chroma can hold them beside ours."""
-    try:
-        checked = msgspec.convert(metadata, Metadata)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"metadata must map names to strings, numbers or booleans: {error}") from error
-    for key in checked:
-        if not key or key in _OWN_KEYS or key.startswith(("#", "$", "chroma:", "pincite")):
-            raise UsageError(f"{key!r} is reserved and cannot be a metadata key")
-    return checked
-
-
-def entry_metadata(record: Record, metadata: Metadata) -> dict[str, Any]:
-    """Chroma takes no None and no empty list, so those keys are left out."""
-    optional = {"pages": record.pages, "kinds": record.kinds, "locator": record.locator}
-    return {
-        **metadata,
-        "document_id": record.document_id,
-        "source_version": record.source_version,
-        "headings": " > ".join(record.headings),
-        "review_status": record.review_status,
-        "regions": msgspec.json.encode(record.regions).decode(),
-        **{key: value for key, value in optional.items() if value},
-    }
+_MODEL_KEY = "pincite_model"
 
 
 def import_chroma() -> Any:
@@ -55,60 +27,116 @@ def import_chroma() -> Any:
     return chromadb
 
 
-class Index:
+class Embedded:
+    """The store's own Chroma folder."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._lease = Lease(folder, lambda: import_chroma().PersistentClient(folder), lambda client: client.close())
+        self.folder = folder
+        self.replaced = folder.with_suffix(".replaced")
+        """Holds the old folder for the moment in which a new one takes its place."""
+        self.lease = Lease(folder, self._open, lambda client: client.close())
 
     def exists(self) -> bool:
-        return (self._folder / "chroma.sqlite3").exists()
+        return (self.folder / "chroma.sqlite3").exists() or self.replaced.exists()
+
+    def fingerprint(self) -> str | None:
+        """Changes when entries are added or removed. It spares a run with nothing to do the import of Chroma."""
+        address = f"{(self.folder / 'chroma.sqlite3').as_uri()}?immutable=1"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+            return str(connection.execute("SELECT count(*), max(id) FROM embeddings").fetchone())
+        return None
+
+    def _open(self) -> Any:
+        if self.replaced.exists() and not self.folder.exists():
+            self.replaced.rename(self.folder)
+        return import_chroma().PersistentClient(self.folder)
+
+
+class Index:
+    def __init__(self, place: Place, headers: dict[str, str], embedded: Embedded, store_id: str) -> None:
+        self.place, self.store_id = place, store_id
+        self._headers, self._embedded = headers, embedded
+        self._staged_name = f"{place.collection}-next"
 
     @contextmanager
-    def open(self, name: str, model: ModelSpec) -> Iterator["Collection"]:
-        import_chroma()  # Before the lease: other processes need not wait for an import.
-        with self._lease.use() as client:
-            yield Collection(client, name, model)
+    def open(self, model: ModelSpec) -> Iterator[Collection]:
+        with self.client() as client:
+            yield Collection(self._live(client, model), self.store_id)
 
-    def close(self) -> None:
-        self._lease.release()
+    @contextmanager
+    def staged(self, model: ModelSpec) -> Iterator[Collection]:
+        """The collection that will take the live one's name once the catalog has switched to this model."""
+        with self.client() as client:
+            chroma = _find(client, self._staged_name)
+            if chroma is not None and _model_of(chroma) is None:
+                raise StoreError(f"the collection {self._staged_name} is in the way of the change of model")
+            if chroma is not None and _model_of(chroma) != model.identity:
+                client.delete_collection(self._staged_name)
+            yield Collection(create_collection(client, self._staged_name, model), self.store_id)
+
+    def withdraw(self, live_too: bool) -> None:
+        """Drop our staged collection, and perhaps our entries in the live one."""
+        with self.client() as client:
+            if (staged := _find(client, self._staged_name)) is not None and _model_of(staged):
+                client.delete_collection(self._staged_name)
+            if live_too and (live := _find(client, self.place.collection)) is not None:
+                collection = Collection(live, self.store_id)
+                collection.remove([chunk_id for (chunk_id,) in collection.entries()])
+
+    @contextmanager
+    def client(self) -> Iterator[Any]:
+        chromadb = import_chroma()  # Before the lease: other processes need not wait for an import.
+        try:
+            if self.place.is_embedded:
+                with self._embedded.lease.use() as client:
+                    yield client
+            else:
+                yield _server_client(chromadb, self.place, tuple(self._headers.items()))
+        except (PinciteError, OSError, sqlite3.Error):
+            raise
+        except Exception as error:  # Chroma's clients raise bare Exceptions too.
+            cause = str(error).strip().partition("\n")[0] or type(error).__name__
+            if self.place.is_embedded:
+                raise StoreError(f"Chroma failed: {cause}; `pincite verify --repair` rebuilds it") from error
+            raise StoreError(f"the Chroma server at {self.place.url} failed: {cause}") from error
+
+    def _live(self, client: Any, model: ModelSpec) -> Any:
+        """Whoever first finds the catalog ahead of Chroma completes the switch, so a kill cannot leave it half done."""
+        name = self.place.collection
+        live = _find(client, name)
+        if live is not None and _model_of(live) == model.identity:
+            return live
+        if (staged := _find(client, self._staged_name)) is not None and _model_of(staged) == model.identity:
+            if live is not None:
+                client.delete_collection(name)
+            staged.modify(name=name)
+            return staged
+        if live is None:
+            return create_collection(client, name, model)
+        if _model_of(live):
+            raise StoreError(f"the collection {name} holds vectors of {_model_of(live)}, not of {model.identity}")
+        return live  # The user's own, made by another program.
 
 
-class Collection:
-    def __init__(self, client: Any, name: str, model: ModelSpec) -> None:
-        from pincite.chroma import PinciteEmbedding
+def create_collection(client: Any, name: str, model: ModelSpec) -> Any:
+    from pincite.chroma import PinciteEmbedding
 
-        self._chroma = client.get_or_create_collection(
-            name, embedding_function=PinciteEmbedding(model), metadata={"pincite_model": model.identity}
-        )
-        found = (self._chroma.metadata or {}).get("pincite_model")
-        if found != model.identity:
-            raise StoreError(f"the collection {name} holds vectors of {found}, not of {model.identity}")
+    metadata = {_MODEL_KEY: model.identity}
+    return client.get_or_create_collection(name, embedding_function=PinciteEmbedding(model), metadata=metadata)
 
-    def count(self) -> int:
-        return self._chroma.count()
 
-    def entries(self, *fields: str) -> Iterator[tuple[Any, ...]]:
-        """Each id, with the named ones of `documents`, `metadatas` and `embeddings`."""
-        for offset in range(0, self.count(), _PAGE):
-            page = self._chroma.get(include=list(fields), limit=_PAGE, offset=offset)
-            yield from zip(page["ids"], *(page[field] for field in fields), strict=True)
+def _find(client: Any, name: str) -> Any:
+    from chromadb.errors import NotFoundError
 
-    def remove(self, chunk_ids: Sequence[str]) -> None:
-        if present := self._chroma.get(list(chunk_ids), include=[])["ids"]:
-            self._chroma.delete(present)
+    with suppress(NotFoundError):
+        return client.get_collection(name)
+    return None
 
-    def add(self, entries: Sequence[tuple[Record, Metadata, bytes]]) -> None:
-        """The ids must be absent: Chroma ignores an id that it has, and an upsert would keep metadata that is gone."""
-        import numpy as np
 
-        self._chroma.add(
-            ids=[record.chunk_id for record, _, _ in entries],
-            documents=[record.embedding_text for record, _, _ in entries],
-            metadatas=[entry_metadata(record, metadata) for record, metadata, _ in entries],
-            embeddings=[np.frombuffer(vector, np.float32) for _, _, vector in entries],
-        )
+def _model_of(chroma: Any) -> str | None:
+    return (chroma.metadata or {}).get(_MODEL_KEY)
 
-    def nearest(self, vector: Any, count: int, where: dict[str, Any] | None = None) -> dict[str, float]:
-        """Ids with their cosine similarity, best first."""
-        found = self._chroma.query([vector], n_results=count, where=where, include=["distances"])
-        return {key: 1 - distance for key, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
+
+@lru_cache(maxsize=8)
+def _server_client(chromadb: Any, place: Place, headers: tuple[tuple[str, str], ...]) -> Any:
+    return chromadb.HttpClient(place.url, headers=dict(headers), tenant=place.tenant, database=place.database)

@@ -29,6 +29,17 @@ class Lease(Generic[T]):
         with self._in_use:
             yield self._opened if self._opened is not None else self._take()
 
+    @contextmanager
+    def closed(self) -> Iterator[None]:
+        """Hold it without opening it, to replace its files."""
+        with self._in_use:
+            self.release()
+            self._wait_for_turn()
+            try:
+                yield
+            finally:
+                self._held.release()
+
     def release(self) -> None:
         with self._in_use:
             if self._opened is not None:
@@ -38,9 +49,12 @@ class Lease(Generic[T]):
                 finally:
                     self._held.release()
 
-    def _take(self) -> T:
+    def _wait_for_turn(self) -> None:
         with FileLock(self._queue_path).acquire(poll_interval=_POLL_SECONDS):
             self._held.acquire(poll_interval=_POLL_SECONDS)
+
+    def _take(self) -> T:
+        self._wait_for_turn()
         try:
             opened = self._opened = self._open()
         except BaseException:

@@ -11,18 +11,22 @@ from pincite.retained import RetainedDocument
 from pincite.store.catalog import Catalog, Version
 from pincite.store.database import Database
 from pincite.store.folder import Folder
-from pincite.store.index import DEFAULT_COLLECTION, Index
+from pincite.store.history import History
+from pincite.store.index import Embedded, Index
+from pincite.store.place import Place, PlaceOptions
 from pincite.store.vectors import VectorCache
 
 
 class Parts:
     """Nothing is opened, imported or created until it is used."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, place_options: PlaceOptions) -> None:
         self.folder = Folder(path)
         self.db = Database(self.folder.catalog)
         self.catalog = Catalog(self.db)
-        self.index = Index(self.folder.chroma)
+        self.history = History(self.db)
+        self.embedded = Embedded(self.folder.chroma)
+        self.place_options = place_options
 
     def saved_recipe(self) -> Recipe | None:
         return self.catalog.setting("recipe", Recipe) if self.folder.catalog.exists() else None
@@ -34,8 +38,26 @@ class Parts:
         raise StoreError(f"nothing has been ingested into {self.folder.path}")
 
     @property
-    def collection_name(self) -> str:
-        return self.catalog.setting("collection", str) or DEFAULT_COLLECTION
+    def target_recipe(self) -> Recipe:
+        """What a re-index aims for: the store's recipe, unless a change of model is under way."""
+        return self.catalog.setting("next_recipe", Recipe) or self.recipe
+
+    @property
+    def saved_place(self) -> Place:
+        return self.catalog.setting("place", Place) or Place()
+
+    @property
+    def index(self) -> Index:
+        return self.index_at(self.place_options.over(self.saved_place))
+
+    def index_at(self, place: Place) -> Index:
+        store_id = self.catalog.setting("store_id", str) or ""
+        return Index(place, self.place_options.headers_for(place), self.embedded, store_id)
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether any run has had leave to embed. Until then there is no index to keep up."""
+        return bool(self.catalog.setting("indexed", bool))
 
     def vectors(self, recipe: Recipe) -> VectorCache:
         return VectorCache(self.db, recipe.model.identity)
@@ -56,5 +78,5 @@ class Parts:
         return document, msgspec.json.decode(self.folder.layout(version.layout_hash).read_bytes(), type=Layout)
 
     def close(self) -> None:
-        self.index.close()
+        self.embedded.lease.release()
         self.db.close()

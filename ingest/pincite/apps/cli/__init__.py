@@ -2,11 +2,12 @@
 
 import logging
 import os
+import sqlite3
 import sys
 
 import typer
 
-from pincite.apps.cli import auditing, citing, diffing, models, reading, writing
+from pincite.apps.cli import auditing, citing, diffing, models, reading, upkeep, writing
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 app.add_typer(writing.app)
 app.add_typer(reading.app)
+app.add_typer(upkeep.app)
 app.add_typer(citing.app)
 app.add_typer(auditing.app)
 app.add_typer(diffing.app)
@@ -31,7 +33,7 @@ def main() -> None:
     log.propagate = False
     try:
         app(prog_name="pincite")
-    except (PinciteError, OSError) as error:
+    except (PinciteError, OSError, sqlite3.Error) as error:
         if os.environ.get("PINCITE_DEBUG"):
             raise
         log.error("%s", error)

@@ -19,6 +19,14 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Password = Annotated[str | None, Option(envvar="PINCITE_PASSWORD", help="Opens locked PDFs. It is never stored.")]
 DocumentName = Annotated[str | None, Option("--document", help="Only this document: an id or a file name.")]
 
+_CHROMA = "Chroma (saved in the store)"
+ChromaUrl = Annotated[
+    str | None, Option(metavar="URL", help="A Chroma server, or `embedded`.", rich_help_panel=_CHROMA)
+]
+CollectionName = Annotated[str | None, Option(help="The collection.", show_default="pincite", rich_help_panel=_CHROMA)]
+Tenant = Annotated[str | None, Option(help="The server's tenant.", rich_help_panel=_CHROMA)]
+Database = Annotated[str | None, Option(help="The server's database.", rich_help_panel=_CHROMA)]
+
 Model = Annotated[str | None, Option(help="A sentence-transformers model or folder.", rich_help_panel=_SETTINGS)]
 EngineName = Annotated[Engine | None, Option(help="The PDF reader.", rich_help_panel=_SETTINGS)]
 Escalate = Annotated[Escalation | None, Option(help="Reads doubtful pages again.", rich_help_panel=_SETTINGS)]

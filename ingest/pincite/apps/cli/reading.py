@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
 from pincite.apps.cli import views
-from pincite.apps.cli.output import print_json, say
+from pincite.apps.cli.output import print_json
 from pincite.errors import UsageError
 
 app = Typer()
@@ -65,15 +65,3 @@ def records(
 def status(store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
     """Show the store's settings and documents."""
     (print_json if as_json else views.show_status)(Store(store).status())
-
-
-@app.command()
-def verify(store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
-    """Check that files, records, refs and index all agree."""
-    with Store(store) as opened:
-        faults = opened.verify()
-    if as_json:
-        print_json({"ok": not faults, "faults": faults})
-    else:
-        say("\n".join(faults) or "Files, records, refs and index agree.")
-    raise Exit(int(bool(faults)))

@@ -12,6 +12,7 @@ from pincite.record import Record, Region
 if TYPE_CHECKING:
     from pincite.query.search import Hit
     from pincite.query.status import Status
+    from pincite.store.staleness import Reason
 
 _LINES_OF_A_HIT = 8
 _WIDTH = 110
@@ -50,10 +51,20 @@ def show_status(status: "Status") -> None:
     chunking = f"{settings.chunk.max_tokens} tokens, {settings.chunk.table_format} tables"
     say(f"Settings  {settings.read.engine} engine, {chunking}")
     chunks = counted(sum(document.chunks for document in documents), "chunk")
+    say(f"Chroma    {status.chroma.url}, collection {status.chroma.collection}")
     say(f"Holds     {counted(len(documents), 'document')}, {chunks}, {status.retired_chunks:,} retired")
     say(f"Last run  {status.runs[-1] if status.runs else 'none'}\n")
-    rows = ((d.document_id, d.pages, d.chunks, "yes" if d.indexed else "no") for d in documents)
-    print_table(("Document", "Pages", "Chunks", "Indexed"), rows)
+    rows = ((d.document_id, d.pages, d.chunks, "yes" if d.indexed else "no", reasons_line(d.stale)) for d in documents)
+    print_table(("Document", "Pages", "Chunks", "Indexed", "Stale"), rows)
+    stages = {reason.stage for document in documents for reason in document.stale}
+    if "ingest" in stages:
+        say("\n`pincite ingest` takes in the files that have changed, and with --prune retires those that are gone.")
+    if stages - {"ingest"}:
+        say("\n`pincite reindex --dry-run` shows what a re-index would change.")
+
+
+def reasons_line(reasons: Sequence["Reason"]) -> str:
+    return "; ".join(f"{reason.cause}: {reason.detail}" for reason in reasons)
 
 
 def place(record: Record) -> str:

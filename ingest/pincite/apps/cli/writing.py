@@ -16,7 +16,7 @@ app = Typer()
 @app.command()
 def ingest(
     context: Context,
-    paths: Annotated[list[str] | None, Argument(help="Files or folders.", show_default=False)] = None,
+    paths: Annotated[list[str] | None, Argument(help="Files, folders or URLs.", show_default=False)] = None,
     store: shared.StorePath = None,
     index: Annotated[bool, Option(help="--no-index builds records and loads no model weights.")] = True,
     manifest: Annotated[
@@ -25,7 +25,11 @@ def ingest(
     document_id: Annotated[str | None, Option("--id", help="The id of a single document.")] = None,
     meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Your own metadata. Repeatable.")] = None,
     root: Annotated[Path | None, Option(help="The folder that ids are relative to.")] = None,
-    collection: Annotated[str | None, Option(help="The Chroma collection.", show_default="pincite")] = None,
+    prune: Annotated[bool, Option("--prune", help="Retire documents whose files are gone from the folders.")] = False,
+    chroma: shared.ChromaUrl = None,
+    collection: shared.CollectionName = None,
+    tenant: shared.Tenant = None,
+    database: shared.Database = None,
     password: shared.Password = None,
     model: shared.Model = None,
     engine: shared.EngineName = None,
@@ -41,14 +45,15 @@ def ingest(
     as_json: shared.AsJson = False,
 ) -> None:
     """Read, chunk, embed and index documents."""
-    with api.Store(store) as opened, progress_bars() as on_progress:
+    opened = api.Store(store, chroma=chroma, collection=collection, tenant=tenant, database=database)
+    with opened, progress_bars() as on_progress:
         run = opened.ingest(
             paths or None,
             document_id=document_id,
             metadata=shared.parse_metadata(meta),
             manifest=manifest,
             root=root,
-            collection=collection,
+            prune=prune,
             index=index,
             password=password,
             on_progress=on_progress,
@@ -61,7 +66,7 @@ def ingest(
 @app.command()
 def convert(
     context: Context,
-    paths: Annotated[list[Path], Argument(help="Files or folders.", show_default=False)],
+    paths: Annotated[list[str], Argument(help="Files, folders or URLs.", show_default=False)],
     out: Annotated[Path, Option(help="The folder to write to.")] = Path(),
     to: Annotated[str, Option(help="The format to write.")] = "json",
     password: shared.Password = None,

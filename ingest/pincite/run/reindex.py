@@ -1,0 +1,157 @@
+"""Re-index: redo, from the retained files, the stages whose inputs changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import Struct
+
+from pincite.compare.difference import Difference
+from pincite.errors import StoreError, UsageError
+from pincite.manifest import InputResult, Manifest, Outcome, load_manifest
+from pincite.recipe import Options, resolve_recipe
+from pincite.run import indexing
+from pincite.run.intake import PathLike
+from pincite.run.plan import Rebuilder, Rebuilt, Step
+from pincite.run.session import write_lock, writing
+from pincite.run.switch import check_collection_is_ours, switch
+from pincite.run.writer import OnProgress, Progress, Writer
+from pincite.store.catalog import Details, Document
+from pincite.store.parts import Parts
+from pincite.store.staleness import stale_stages
+
+
+class Reindexed(Struct):
+    """What a re-index did, or in a dry run would do."""
+
+    steps: list[Step]
+    differences: list[Difference] = []
+    failed: list[InputResult] = []
+    run: Manifest | None = None
+
+
+@dataclass
+class ReindexRequest:
+    documents: Sequence[str]
+    force: bool
+    dry_run: bool
+    allow_loss: bool
+    manifest: PathLike | None
+    password: str | None
+    options: Options
+
+
+def run_reindex(parts: Parts, request: ReindexRequest, on_progress: OnProgress | None) -> Reindexed:
+    if request.dry_run:
+        return _preview(*_planned(parts, request))
+    with write_lock(parts):
+        rebuilder, steps = _planned(parts, request)
+        result = Reindexed(steps)
+        with writing(parts, "reindex", rebuilder.recipe, on_progress) as writer:
+            if request.force:
+                rows = [(step.document_id,) for step in steps]
+                with parts.db.transaction():
+                    parts.db.connection.executemany("INSERT OR IGNORE INTO forced VALUES (?)", rows)
+            apply = _apply_in_turn if rebuilder.recipe.model == parts.recipe.model else _apply_with_new_model
+            apply(writer, rebuilder, result)
+    result.run, result.failed = writer.manifest, writer.manifest.failed
+    return result
+
+
+def _planned(parts: Parts, request: ReindexRequest) -> tuple[Rebuilder, list[Step]]:
+    manifest = load_manifest(Path(request.manifest)) if request.manifest else None
+    recipe = resolve_recipe(parts.target_recipe, manifest, **request.options)
+    if request.documents and recipe.model != parts.recipe.model:
+        raise UsageError("a change of model takes every document; name none")
+    named = {found.document_id: found for found in map(parts.catalog.find_document, request.documents)}
+    rebuilder = Rebuilder(parts, recipe, request.password, request.allow_loss)
+    return rebuilder, rebuilder.plan(list(named.values()) or parts.catalog.documents(), request.force)
+
+
+def _preview(rebuilder: Rebuilder, steps: list[Step]) -> Reindexed:
+    result = Reindexed(steps)
+    for rebuilt in rebuilder.rebuild(steps):
+        _note_difference(rebuilder, rebuilt, result)
+        if rebuilt.trouble:
+            result.failed.append(InputResult(rebuilt.document.document_id, "failed", reason=rebuilt.trouble))
+    return result
+
+
+def _apply_in_turn(writer: Writer, rebuilder: Rebuilder, result: Reindexed) -> None:
+    """The recipe is saved first, so that what a stopped run did not reach is stale for the next."""
+    parts = writer.parts
+    with parts.db.transaction():
+        parts.catalog.save_setting("recipe", writer.recipe)
+        parts.catalog.save_setting("next_recipe", None)
+    for done, rebuilt in enumerate(rebuilder.rebuild(result.steps)):
+        document = rebuilt.document
+        writer.on_progress(Progress("documents", done, len(result.steps), document.document_id))
+        _note_difference(rebuilder, rebuilt, result)
+        _embed(writer, rebuilt)
+        with parts.db.transaction():
+            version_no = _keep(writer, rebuilt)
+            if version_no != document.version_no:
+                writer.make_current(document.document_id, version_no, document.details)
+        if parts.is_indexed:
+            indexing.sync_if_due(writer)
+    indexing.sync(writer, may_embed=parts.is_indexed)
+
+
+def _apply_with_new_model(writer: Writer, rebuilder: Rebuilder, result: Reindexed) -> None:
+    """Every document's new version is kept aside, and all become current together."""
+    parts = writer.parts
+    check_collection_is_ours(parts)
+    parts.catalog.save_setting("next_recipe", writer.recipe)
+    states: dict[str, tuple[int | None, Details]] = {
+        document.document_id: (version_no, document.details)
+        for document in parts.catalog.documents()
+        if (version_no := _kept_aside(writer, document))
+    }
+    remaining = [step for step in result.steps if step.document_id not in states]
+    for done, rebuilt in enumerate(rebuilder.rebuild(remaining)):
+        document = rebuilt.document
+        writer.on_progress(Progress("documents", done, len(remaining), document.document_id))
+        if not rebuilt.built:
+            raise StoreError(
+                f"{document.document_id}: {rebuilt.trouble}; the store keeps its model until that is mended"
+            )
+        _note_difference(rebuilder, rebuilt, result)
+        _embed(writer, rebuilt)
+        with parts.db.transaction():
+            states[document.document_id] = _keep(writer, rebuilt), document.details
+    switch(writer, states)
+
+
+def _kept_aside(writer: Writer, document: Document) -> int | None:
+    """The version that a stopped change of model has made already."""
+    catalog, current = writer.parts.catalog, document.version
+    version_no, version = catalog.versions(document.document_id).popitem()
+    same_source = (version.source_version, version.supplied_hash) == (current.source_version, current.supplied_hash)
+    forced = writer.parts.db.value("SELECT 1 FROM forced WHERE document_id = ?", document.document_id)
+    return version_no if same_source and not forced and not stale_stages(version, writer.recipe) else None
+
+
+def _embed(writer: Writer, rebuilt: Rebuilt) -> None:
+    if rebuilt.built and writer.parts.is_indexed:
+        indexing.embed(writer, rebuilt.built.records, rebuilt.document.document_id)
+
+
+def _keep(writer: Writer, rebuilt: Rebuilt) -> int:
+    """Report the step, and return the version that is to be current."""
+    document, version_no = rebuilt.document, rebuilt.document.version_no
+    if rebuilt.job and rebuilt.built:
+        version_no = writer.add_version(rebuilt.job, rebuilt.built, document)
+    writer.parts.db.execute("DELETE FROM forced WHERE document_id = ?", document.document_id)
+    outcome: Outcome = "unchanged" if version_no == document.version_no else "updated"
+    trouble = rebuilt.trouble and rebuilt.trouble + ("" if rebuilt.built else "; the old version stays current")
+    writer.report_stored(version_no, document.details, "failed" if trouble else outcome, reason=trouble)
+    return version_no
+
+
+def _note_difference(rebuilder: Rebuilder, rebuilt: Rebuilt, result: Reindexed) -> None:
+    if rebuilt.difference:
+        records = rebuilt.built.records if rebuilt.built else []
+        counts = {record.embedding_text: record.token_count for record in records}
+        missing = rebuilder.parts.vectors(rebuilder.recipe).missing(counts)
+        rebuilt.difference.tokens_to_embed = sum(counts[text] for text in missing)
+        result.differences.append(rebuilt.difference)

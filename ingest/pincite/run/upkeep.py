@@ -1,0 +1,72 @@
+"""The runs that read no source: roll back, forget, review and repair."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pincite.manifest import InputResult, Manifest
+from pincite.run import indexing
+from pincite.run.session import write_lock, writing
+from pincite.run.switch import check_collection_is_ours, switch
+from pincite.run.writer import Writer
+from pincite.store import erase, reviews
+from pincite.store.catalog import Details
+from pincite.store.entries import SEARCHABLE_IDS
+from pincite.store.parts import Parts
+from pincite.store.rebuild import rebuild_embedded
+
+
+def rollback(parts: Parts, run_id: str) -> Manifest:
+    """What was forgotten has no history to restore, and reviews pass on as in any other change."""
+    with write_lock(parts):
+        run = parts.history.find_run(run_id)
+        recipe = parts.history.recipe_before(run) or parts.recipe
+        if recipe.model != parts.recipe.model:
+            check_collection_is_ours(parts)
+        now = {found.document_id: (found.version_no, found.details) for found in parts.catalog.documents()}
+        states: dict[str, tuple[int | None, Details]] = {key: (None, details) for key, (_, details) in now.items()}
+        states |= parts.history.documents_after(run - 1)
+        changed = {key: state for key, state in states.items() if state != now.get(key)}
+        with writing(parts, "rollback", recipe) as writer:
+            parts.db.execute("DELETE FROM forced")
+            switch(writer, changed)
+            for document_id, (version_no, details) in changed.items():
+                if version_no:
+                    writer.report_stored(version_no, details, "updated")
+                else:
+                    writer.report(InputResult(document_id, "retired", details.location))
+    return writer.manifest
+
+
+def forget(parts: Parts, names: Sequence[str]) -> int:
+    with _run(parts, "forget") as writer:
+        document_ids = {parts.catalog.find_document(name, retired_too=True).document_id for name in names}
+        with parts.db.transaction():
+            count = sum(erase.forget(parts, document_id) for document_id in document_ids)
+        erase.finish_erasing(parts)
+        if parts.is_indexed and not parts.index.place.is_embedded:
+            parts.index.withdraw(live_too=False)
+        indexing.sync(writer, may_embed=False)
+    return count
+
+
+def review(parts: Parts, chunk_ids: Sequence[str], decision: reviews.Decision) -> None:
+    with _run(parts, "review") as writer:
+        reviews.decide(parts.catalog, chunk_ids, decision)
+        indexing.sync(writer, may_embed=False)
+
+
+def repair(parts: Parts) -> None:
+    """Make this store's part of Chroma again from the catalog."""
+    with _run(parts, "repair") as writer:
+        if parts.is_indexed and parts.index.place.is_embedded:
+            rebuild_embedded(parts)
+        elif parts.is_indexed:
+            parts.index.withdraw(live_too=True)
+            parts.db.execute(f"INSERT OR IGNORE INTO unsynced {SEARCHABLE_IDS}")
+        indexing.sync(writer, may_embed=False)
+
+
+@contextmanager
+def _run(parts: Parts, command: str) -> Iterator[Writer]:
+    with write_lock(parts), writing(parts, command, parts.recipe) as writer:
+        yield writer

@@ -1,0 +1,101 @@
+"""This store's entries in a Chroma collection, which may hold other data too."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pincite.errors import UsageError
+from pincite.manifest import Metadata
+from pincite.record import Record
+
+OWNER_KEY = "pincite_store"
+PAGE = 5000
+_OWN_KEYS = {"document_id", "source_version", "headings", "review_status", "pages", "regions", "kinds", "locator"}
+
+
+class Entry(NamedTuple):
+    record: Record
+    metadata: Metadata
+    vector: bytes
+
+
+def check_metadata(metadata: Any) -> Metadata:
+    """The user's own keys, if Chroma can hold them beside ours."""
+    try:
+        checked = msgspec.convert(metadata, Metadata)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"metadata must map names to strings, numbers or booleans: {error}") from error
+    for key in checked:
+        if not key or key in _OWN_KEYS or key.startswith(("#", "$", "chroma:", "pincite")):
+            raise UsageError(f"{key!r} is reserved and cannot be a metadata key")
+    return checked
+
+
+def pages_of(chroma: Any, fields: Sequence[str], where: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
+    offset = 0
+    while (page := chroma.get(where=where, include=list(fields), limit=PAGE, offset=offset))["ids"]:
+        yield page
+        offset += PAGE
+
+
+class Collection:
+    def __init__(self, chroma: Any, store_id: str) -> None:
+        self._chroma = chroma
+        self.own = {OWNER_KEY: store_id}
+
+    def count(self) -> int:
+        """Of all entries, whoever owns them."""
+        return self._chroma.count()
+
+    def entries(self, *fields: str) -> Iterator[tuple[Any, ...]]:
+        """Each of our ids, with the named ones of `documents`, `metadatas` and `embeddings`."""
+        for page in pages_of(self._chroma, fields, self.own):
+            yield from zip(page["ids"], *(page[field] for field in fields), strict=True)
+
+    def present(self, chunk_ids: Sequence[str]) -> set[str]:
+        """Another store's entry counts too, since one id is one text."""
+        batches = (list(chunk_ids[at : at + PAGE]) for at in range(0, len(chunk_ids), PAGE))
+        return {chunk_id for batch in batches for chunk_id in self._chroma.get(batch, include=[])["ids"]}
+
+    def remove(self, chunk_ids: Sequence[str]) -> None:
+        for at in range(0, len(chunk_ids), PAGE):
+            found = self._chroma.get(list(chunk_ids[at : at + PAGE]), include=["metadatas"])
+            owners = ((metadata or {}).get(OWNER_KEY) for metadata in found["metadatas"])
+            if ours := [key for key, owner in zip(found["ids"], owners, strict=True) if owner == self.own[OWNER_KEY]]:
+                self._chroma.delete(ours)
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        """The ids must be absent: Chroma ignores an id that it has, and an upsert would keep metadata that is gone."""
+        import numpy as np
+
+        if entries:
+            self._chroma.add(
+                ids=[entry.record.chunk_id for entry in entries],
+                documents=[entry.record.embedding_text for entry in entries],
+                metadatas=[self.metadata_of(entry) for entry in entries],
+                embeddings=[np.frombuffer(entry.vector, np.float32) for entry in entries],
+            )
+
+    def metadata_of(self, entry: Entry) -> dict[str, Any]:
+        """Chroma takes no None and no empty list, so those keys are left out."""
+        record = entry.record
+        optional = {"pages": record.pages, "kinds": record.kinds, "locator": record.locator}
+        return {
+            **entry.metadata,
+            **self.own,
+            "document_id": record.document_id,
+            "source_version": record.source_version,
+            "headings": " > ".join(record.headings),
+            "review_status": record.review_status,
+            "regions": msgspec.json.encode(record.regions).decode(),
+            **{key: value for key, value in optional.items() if value},
+        }
+
+    def nearest(self, vector: Any, count: int, where: dict[str, Any] | None = None) -> dict[str, float]:
+        """Ids with their cosine similarity, best first."""
+        found = self._chroma.query([vector], n_results=count, where=where, include=["distances"])
+        index = self._chroma.configuration_json
+        # Between unit vectors, the squared distance that a user's collection may use is twice the cosine distance.
+        scale = 0.5 if (index.get("hnsw") or index.get("spann") or {}).get("space") == "l2" else 1.0
+        return {key: 1 - scale * distance for key, distance in zip(found["ids"][0], found["distances"][0], strict=True)}

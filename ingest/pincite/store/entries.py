@@ -1,0 +1,35 @@
+"""What Chroma should hold for some records."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from pincite.recipe import Recipe
+from pincite.record import Record
+from pincite.store.collection import Entry
+from pincite.store.parts import Parts
+
+# Chroma is held for one batch at a time, and searches in other processes wait for that long.
+CHUNKS_PER_BATCH = 1000
+SEARCHABLE_IDS = "SELECT chunk_id FROM chunks WHERE searchable"
+
+
+def entries_for(parts: Parts, records: Iterable[Record], recipe: Recipe) -> list[Entry]:
+    """Of those that have a vector."""
+    vectors = parts.vectors(recipe)
+    owner = cache(lambda document_id: parts.catalog.document(document_id, retired_too=True))
+    return [
+        Entry(record, document.details.metadata, vector)
+        for record in records
+        if (vector := vectors.get(record.embedding_text)) and (document := owner(record.document_id))
+    ]
+
+
+def searchable_records(parts: Parts, chunk_ids: Iterable[str]) -> list[Record]:
+    return [chunk.record for chunk in parts.catalog.chunks(chunk_ids).values() if chunk.searchable]
+
+
+def all_entries(parts: Parts) -> Iterator[list[Entry]]:
+    """In batches."""
+    chunk_ids, recipe = parts.db.column(SEARCHABLE_IDS), parts.recipe
+    for at in range(0, len(chunk_ids), CHUNKS_PER_BATCH):
+        yield entries_for(parts, searchable_records(parts, chunk_ids[at : at + CHUNKS_PER_BATCH]), recipe)

@@ -1,0 +1,48 @@
+"""What each run left each document as."""
+
+import msgspec
+
+from pincite.errors import NotFoundError, UsageError
+from pincite.recipe import Recipe
+from pincite.store.catalog import Details
+from pincite.store.database import Database
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def find_run(self, name: str) -> int:
+        """By its id or the start of it."""
+        found = self._db.column("SELECT run FROM runs WHERE substr(run_id, 1, ?) = ?", len(name), name)
+        if len(found) > 1:
+            raise UsageError(f"{name} is the start of {len(found)} run ids; give more of it")
+        if not found:
+            raise NotFoundError(f"{name}: no such run in the store")
+        return found[0]
+
+    def recipe_before(self, run: int) -> Recipe | None:
+        saved = self._db.value("SELECT recipe_before FROM runs WHERE run = ?", run)
+        return msgspec.json.decode(saved, type=Recipe | None)
+
+    def state_after(self, run: int) -> dict[str, int]:
+        """The version of each document that was current."""
+        return {document_id: version_no for document_id, (version_no, _) in self.documents_after(run).items()}
+
+    def documents_after(self, run: int) -> dict[str, tuple[int, Details]]:
+        # With max(), SQLite takes the other columns from the same row.
+        sql = "SELECT document_id, version, details, max(run) FROM history WHERE run <= ? GROUP BY document_id"
+        return {
+            document_id: (version_no, msgspec.json.decode(details, type=Details))
+            for document_id, version_no, details, _ in self._db.execute(sql, run)
+            if version_no
+        }
+
+    def versions_of(self, document_id: str) -> list[tuple[str, int]]:
+        """Each run that gave the document another version, with that version, oldest first."""
+        rows = self._db.execute(
+            """SELECT run_id, version FROM history JOIN runs USING (run)
+               WHERE document_id = ? AND version IS NOT NULL ORDER BY run""",
+            document_id,
+        ).fetchall()
+        return [row for at, row in enumerate(rows) if at == 0 or row[1] != rows[at - 1][1]]

@@ -1,0 +1,62 @@
+"""Make the embedded Chroma folder anew, which alone erases what was deleted from it."""
+
+import logging
+import shutil
+from collections.abc import Iterable
+from typing import Any
+
+from pincite.errors import StoreError
+from pincite.store.collection import OWNER_KEY, Collection, pages_of
+from pincite.store.entries import all_entries
+from pincite.store.index import create_collection, import_chroma
+from pincite.store.parts import Parts
+from pincite.store.place import Place
+
+_FIELDS = ("embeddings", "documents", "metadatas")
+
+
+def rebuild_embedded(parts: Parts) -> None:
+    """Searches go on in the old folder until the new one is whole."""
+    index, embedded = parts.index, parts.embedded
+    draft = parts.folder.scratch / "chroma"
+    shutil.rmtree(draft, ignore_errors=True)
+    with import_chroma().PersistentClient(draft) as new:
+        if embedded.exists():
+            _carry_other_data(parts, new)
+        if index.place.is_embedded and parts.is_indexed:
+            ours = Collection(_ours(parts, new), index.store_id)
+            for entries in all_entries(parts):
+                ours.add(entries)
+    with embedded.lease.closed():
+        if embedded.folder.exists():
+            shutil.rmtree(embedded.replaced, ignore_errors=True)
+            embedded.folder.rename(embedded.replaced)
+        draft.rename(embedded.folder)
+        shutil.rmtree(embedded.replaced, ignore_errors=True)
+
+
+def _ours(parts: Parts, client: Any) -> Any:
+    name = parts.index.place.collection
+    carried = [chroma for chroma in client.list_collections() if chroma.name == name]
+    return carried[0] if carried else create_collection(client, name, parts.recipe.model)
+
+
+def _carry_other_data(parts: Parts, new: Any) -> None:
+    """Entries that the user put in the folder are not ours to lose."""
+    index = parts.index_at(Place())
+    try:
+        with index.client() as old:
+            found = [(chroma, list(_others(chroma, index.store_id))) for chroma in old.list_collections()]
+    except StoreError as error:
+        logging.getLogger("pincite").warning("nothing was carried over from the old Chroma folder: %s", error.__cause__)
+        return
+    for chroma, batches in found:
+        if batches:
+            copy = new.create_collection(chroma.name, metadata=chroma.metadata, configuration=chroma.configuration)
+            for batch in batches:
+                copy.add(**batch)
+
+
+def _others(chroma: Any, store_id: str) -> Iterable[dict[str, Any]]:
+    for page in pages_of(chroma, _FIELDS, {OWNER_KEY: {"$ne": store_id}}):
+        yield {field: page[field] for field in ("ids", *_FIELDS)}

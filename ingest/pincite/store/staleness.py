@@ -1,0 +1,53 @@
+"""Which stages of a version would now come out differently, and why."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from pincite.read.source import goes_to_an_engine
+from pincite.recipe import Recipe
+from pincite.revisions import chunking_code, reading_code
+from pincite.store.catalog import Version
+
+Stage = Literal["ingest", "read", "chunk"]
+Cause = Literal["source", "package", "reader", "chunker", "settings", "tokenizer", "model", "forced"]
+
+
+class Reason(Struct, frozen=True):
+    stage: Stage
+    """The first one that must be done again."""
+    cause: Cause
+    detail: str
+
+
+def stale_settings(version: Version, recipe: Recipe) -> Iterator[Reason]:
+    old = version.recipe
+    if _by_engine(version):
+        yield from (Reason("read", "settings", change) for _, change in _changes(old.read, recipe.read))
+    yield from (Reason("chunk", "settings", change) for _, change in _changes(old.chunk, recipe.chunk))
+    if old.model != recipe.model:
+        change = f"{old.model.identity} → {recipe.model.identity}"
+        yield from (Reason("chunk", "tokenizer", change), Reason("chunk", "model", change))
+
+
+def stale_stages(version: Version, recipe: Recipe) -> list[Reason]:
+    """All but a changed source, which takes an ingest."""
+    reasons = list(stale_settings(version, recipe))
+    read = dict(_changes(version.read_with, reading_code(_by_engine(version), version.recipe.read)))
+    for name, change in (dict(_changes(version.chunked_with, chunking_code())) | read).items():
+        cause: Any = name if name in ("reader", "chunker") else "package"
+        reasons.append(Reason("read" if name in read else "chunk", cause, change))
+    return reasons
+
+
+def _by_engine(version: Version) -> bool:
+    return goes_to_an_engine(version.name, supplied=bool(version.supplied_hash))
+
+
+def _changes(old: Mapping[str, str] | Struct, new: Mapping[str, str] | Struct) -> Iterator[tuple[str, str]]:
+    before, after = msgspec.to_builtins(old), msgspec.to_builtins(new)
+    for name, value in after.items():
+        if before.get(name) != value:
+            yield name, f"{name} {before.get(name)} → {value}"
