@@ -120,3 +120,16 @@ def test_shuffled_and_renamed_sections_are_followed_and_dropped_ones_are_not(see
     for record, found in successors(old, edition({f"New {n}": texts[n] for n in kept}, max_tokens=90)):
         n = int(record.headings[-1].split()[1])
         assert {each.headings[-1] for each in found} == ({f"New {n}"} if n in kept else set())
+
+
+def test_boilerplate_that_is_merged_into_its_neighbour_or_split_off():
+    sections = {name: [prose(name, 2), NOTICE, prose(name * 2, 2), NOTICE] for name in ("North", "East")}
+    apart, merged = edition({**sections, "End": ["One."]}, merge_peers=False), edition(sections)
+    for old, new in ((apart, merged), (merged, apart)):
+        for record, found in successors(old, new):
+            assert found == [each for each in new.records if each.headings == record.headings]
+
+
+def test_equal_paragraphs_pair_in_order():
+    old, new = (edition({"Terms": [NOTICE] * 6, "End": [end]}, merge_peers=False) for end in ("One.", "Two."))
+    assert [found for _, found in successors(old, new)] == [[record] for record in new.records]

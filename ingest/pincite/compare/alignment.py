@@ -7,7 +7,7 @@ of new numbers, is looked for in its own section, and then between the neighbour
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -21,6 +21,8 @@ _SHINGLE = 3
 _LEAST_SHARE = 0.25
 """Of the distinctive wording of the shorter passage. Unrelated passages share a stock phrase or two."""
 _LEAST_LIKENESS = 0.6
+_FEW_WORDS = 3 * _SHINGLE
+"""Too few for shingles, such as a label and some of the cells of its row."""
 _CHARACTERS_UNSAMPLED = 2_000_000
 """Beyond this, only a sample of the shingles is kept, so that memory stays flat."""
 _REPEATED = -1
@@ -37,11 +39,11 @@ def align(old: Sequence[Passage], new: Sequence[Passage]) -> Links:
     links: Links = {at: set() for at in everything[0]}
     _follow_wording(old, new, *everything, links)
     for olds, news in _section_pairs(old, new, links):
-        if not all(links[at] for at in olds):
-            # Where the section is the whole document, its wording has been followed already.
-            if (len(olds), len(news)) != (len(old), len(new)):
-                _follow_wording(old, new, olds, news, links)
-            _fill_gaps(olds, news, links, lambda a, b: old[a].is_table == new[b].is_table)
+        # Where the section is the whole document, its wording has been followed already.
+        if not all(links[at] for at in olds) and (len(olds), len(news)) != (len(old), len(new)):
+            _follow_wording(old, new, olds, news, links)
+        _follow_neighbours(old, new, olds, news, links)
+        _fill_gaps(olds, news, links, lambda a, b: old[a].is_table == new[b].is_table)
     _fill_gaps(*everything, links, lambda a, b: _alike(old[a], new[b]))
     return links
 
@@ -61,6 +63,41 @@ def _follow_wording(
             # A row or a sentence that slid over the boundary between two chunks is little, but it is next door.
             if (a, b) in strong or (a, b - 1) in strong or (a, b + 1) in strong:
                 links[a].add(b)
+
+
+def _follow_neighbours(
+    old: Sequence[Passage], new: Sequence[Passage], olds: Sequence[int], news: Sequence[int], links: Links
+) -> None:
+    """Repeated wording that was merged into a neighbour, or split off from one, forwards and then backwards."""
+    inside = set(news)
+    unclaimed = inside.difference(*(links[at] for at in olds))
+    for order, step, outermost in ((olds, 1, max), (olds[::-1], -1, min)):
+        edge = news[::step][0]
+        for at in order:
+            if not links[at]:
+                # Of two that hold it, one that has no predecessor yet is the likelier.
+                near = sorted(inside.intersection((edge, edge + step)), key=lambda n: (n not in unclaimed, n * step))
+                links[at].update(islice((found for found in near if _held_in(old[at], new[found])), 1))
+                unclaimed -= links[at]
+            for found in sorted(links[at]):
+                while found + step in unclaimed and _split_off(new[found + step], old[at], new[found]):
+                    found += step
+                    links[at].add(found)
+                    unclaimed.remove(found)
+            edge = outermost(links[at], default=edge)
+
+
+def _split_off(piece: Passage, whole: Passage, beside: Passage) -> bool:
+    """A copy of the piece beside it is another passage's repeat."""
+    return piece.text != beside.text and _held_in(piece, whole)
+
+
+def _held_in(part: Passage, whole: Passage) -> bool:
+    words, others = text_to_words(part.text), text_to_words(whole.text)
+    if len(words) <= _FEW_WORDS:
+        return set(words) <= set(others)
+    shingles = set(_shingles(words))
+    return len(shingles.intersection(_shingles(others))) > _LEAST_LIKENESS * len(shingles)
 
 
 def _owners(passages: Sequence[Passage], positions: Sequence[int], stride: int) -> list[dict[int, int]]:
