@@ -47,7 +47,7 @@ def as_written(printed: list[Shown], triplets: bool) -> list[Shown]:
         elif triplets and len(line.table.columns) > 1:
             written += _as_triplets(line, cells, header)
         else:
-            written += cells if line.is_group else _by_column(cells, line.table.columns)
+            written += _by_column(cells, line.table.columns)
     return written
 
 
@@ -72,7 +72,8 @@ def _filler(text: str) -> Shown:
 def _by_column(cells: list[Shown], columns: list[int]) -> list[Shown]:
     under: dict[int, dict[object, Shown]] = {column: {} for column in columns}
     for each in cells:
-        for column in each.entry.columns if each.entry else ():
+        assert each.row and each.entry
+        for column in each.entry.columns[: 1 if each.row.is_group else None]:
             under.get(column, {})[each.piece.identity] = each
     return [each for column in under.values() for each in column.values()]
 
