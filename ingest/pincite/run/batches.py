@@ -28,19 +28,18 @@ def in_batches(
         return
     from pincite.run.download import Downloader
 
-    with (
-        TemporaryDirectory(dir=parts.folder.scratch if parts else None, ignore_cleanup_errors=True) as scratch,
-        closing(Downloader(limits)) as downloader,
-    ):
+    downloader = Downloader(limits)
+    with TemporaryDirectory(dir=parts.folder.scratch if parts else None, ignore_cleanup_errors=True) as scratch:
         jobs = (
             (link, Path(scratch, str(n)), _retained(parts, link) if parts else None) for n, link in enumerate(links)
         )
-        downloads = pool.in_order(lambda job: downloader.fetch(*job), jobs, _CONNECTIONS)
-        while batch := list(islice(downloads, size)):
-            yield [*local, *(future.result() for _, future in batch)]
-            local = []
-            for (_, target, _), _ in batch:
-                target.unlink(missing_ok=True)
+        # The downloader is closed first, or an interrupted run would wait for the downloads under way.
+        with pool.in_order(lambda job: downloader.fetch(*job), jobs, _CONNECTIONS) as downloads, closing(downloader):
+            while batch := list(islice(downloads, size)):
+                yield [*local, *(future.result() for _, future in batch)]
+                local = []
+                for (_, target, _), _ in batch:
+                    target.unlink(missing_ok=True)
 
 
 def _retained(parts: Parts, link: Link) -> Retained | None:
