@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from pincite.query.locate.match import Match
     from pincite.query.search import Hit
     from pincite.record import Record, Region
+    from pincite.settings import Limits
 
 __all__ = [
     "Citation",
     "Hit",
     "InputError",
+    "Limits",
     "Match",
     "ModelError",
     "NotFoundError",
@@ -32,6 +34,7 @@ __all__ = [
 _HOMES = {
     "Citation": "query.cite",
     "Hit": "query.search",
+    "Limits": "settings",
     "Match": "query.locate.match",
     "Record": "record",
     "Region": "record",

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from pincite.errors import UsageError
+from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.query.cite import Citation, cite_many, unknown_id
 from pincite.recipe import Options, changed, resolve_recipe
 from pincite.record import Record
 from pincite.revisions import reading_code
-from pincite.settings import Limits, ReadSettings
+from pincite.settings import ReadSettings
 from pincite.store.parts import Parts
 from pincite.store.place import PlaceOptions
 
@@ -63,6 +64,7 @@ class Store:
         prune: bool = False,
         index: bool = True,
         password: str | None = None,
+        limits: GivenLimits = None,
         on_progress: "OnProgress | None" = None,
         **options: Unpack[Options],
     ) -> Manifest:
@@ -73,7 +75,7 @@ class Store:
         from pincite.run.request import IngestRequest, run_ingest
 
         request = IngestRequest(
-            sources, document_id, name, metadata, converter, manifest, root, prune, index, password, options
+            sources, document_id, name, metadata, converter, manifest, root, prune, index, password, limits, options
         )
         return run_ingest(self._parts, request, on_progress)
 
@@ -147,13 +149,14 @@ class Store:
         allow_loss: bool = False,
         manifest: PathLike | None = None,
         password: str | None = None,
+        limits: GivenLimits = None,
         on_progress: "OnProgress | None" = None,
         **options: Unpack[Options],
     ) -> "Reindexed":
         """Redo the stages whose inputs changed, for all documents or those named, from the retained files."""
         from pincite.run.reindex import ReindexRequest, run_reindex
 
-        request = ReindexRequest(_listed(documents), force, dry_run, allow_loss, manifest, password, options)
+        request = ReindexRequest(_listed(documents), force, dry_run, allow_loss, manifest, password, limits, options)
         return run_reindex(self._parts, request, on_progress)
 
     def rollback(self, run_id: str) -> Manifest:
@@ -230,6 +233,7 @@ def convert(
     *,
     to: str = "json",
     password: str | None = None,
+    limits: GivenLimits = None,
     on_progress: "OnProgress | None" = None,
     **options: Unpack[Options],
 ) -> list[InputResult]:
@@ -241,7 +245,9 @@ def convert(
     if to != "json":
         raise UsageError(f"cannot convert to {to}; the only format is json")
     found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
-    settings = changed(ReadSettings(), options)
+    settings, limits = changed(ReadSettings(), options), resolve_limits(limits)
     # One batch, since the names of all outputs are checked against each other.
-    batches = in_batches(found, len(found), Limits())
-    return [result for batch in batches for result in convert(batch, Path(out), settings, password, on_progress)]
+    batches = in_batches(found, len(found), limits)
+    return [
+        result for batch in batches for result in convert(batch, Path(out), settings, limits, password, on_progress)
+    ]

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from pincite.errors import UsageError
 from pincite.packaged import data_folder
 from pincite.reading import Finding
-from pincite.settings import DEFAULT_MODEL, ChunkSettings, ReadSettings
+from pincite.settings import DEFAULT_MODEL, ChunkSettings, Limits, ReadSettings
 
 Metadata = dict[str, str | int | float | bool]
 Outcome = Literal["added", "updated", "unchanged", "retired", "skipped", "failed"]
@@ -56,6 +56,7 @@ class Manifest(Struct, forbid_unknown_fields=True):
     model: ModelChoice = field(default_factory=ModelChoice)
     read: ReadSettings = field(default_factory=ReadSettings)
     chunk: ChunkSettings = field(default_factory=ChunkSettings)
+    limits: Limits | None = None
     run_id: str = ""
     command: str = ""
     started: str = ""

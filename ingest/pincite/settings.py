@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     max_pages: Annotated[int, Meta(ge=1)] = 10_000
     max_memory_mb: Annotated[int, Meta(ge=1)] = 8000
     max_seconds: Annotated[int, Meta(ge=1)] = 600
-    """Time without progress: each batch of pages that is finished starts the count again."""
+    """Time without progress: each batch of pages, and each step of a model, starts the count again."""
 
 
 MB = 1_000_000

@@ -1,8 +1,8 @@
 """Convert files to DoclingDocument JSON, with no store."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
+from typing import cast
 
 from pincite.build import convert_to
 from pincite.errors import InputError
@@ -10,9 +10,10 @@ from pincite.manifest import InputResult
 from pincite.read.source import Source
 from pincite.reading import Finding
 from pincite.run import pool
+from pincite.run.admission import admit
 from pincite.run.inputs import Input
 from pincite.run.writer import OnProgress, Progress, log_trouble
-from pincite.settings import ReadSettings
+from pincite.settings import Limits, ReadSettings
 from pincite.store.folder import hash_file
 from pincite.threads import cores
 
@@ -21,6 +22,7 @@ def convert(
     found: Sequence[Input | InputResult],
     out: Path,
     settings: ReadSettings,
+    limits: Limits,
     password: str | None,
     on_progress: OnProgress | None,
 ) -> list[InputResult]:
@@ -31,24 +33,27 @@ def convert(
     target_of = {entry.document_id: out.resolve() / f"{Path(entry.name).stem}.json" for entry in inputs}
     owner_of = {target_of[entry.document_id]: entry.document_id for entry in reversed(inputs)}
     given = {path for entry in inputs for path in (entry.content, entry.supplied)}
-    map_batches = partial(pool.spread, max(1, cores() // max(1, len(inputs))))
+    map_batches = pool.spreading(max(1, cores() // max(1, len(inputs))), limits)
 
     def convert_one(entry: Input) -> list[Finding]:
-        path, target = Path(entry.location or ""), target_of[entry.document_id]
+        path, target = cast(Path, entry.content), target_of[entry.document_id]
         if target in given or owner_of[target] != entry.document_id:
             raise InputError(f"{target} is an input or the output of another file; convert it to another folder")
         supplied = entry.supplied if isinstance(entry.supplied, Path) else None
+        admit(path, entry.name, supplied, password, limits)
         source = Source(path, entry.name, hash_file(path), supplied, password)
-        return pool.call(convert_to, source, settings, target, map_batches)
+        return pool.call(convert_to, source, settings, target, map_batches, limits=limits)
 
-    for done, (entry, future) in enumerate(pool.in_order(convert_one, inputs, cores())):
-        if on_progress:
-            on_progress(Progress("documents", done, len(inputs), entry.document_id))
-        try:
-            written = str(target_of[entry.document_id])
-            results.append(InputResult(entry.document_id, "added", written, findings=future.result()))
-        except (InputError, OSError) as error:
-            results.append(InputResult(entry.document_id, "failed", reason=str(error)))
+    at_once = cores() if settings.engine == "fast" else 1  # Each worker would load an engine's models.
+    with pool.in_order(convert_one, inputs, at_once) as conversions:
+        for done, (entry, future) in enumerate(conversions):
+            if on_progress:
+                on_progress(Progress("documents", done, len(inputs), entry.document_id))
+            try:
+                written = str(target_of[entry.document_id])
+                results.append(InputResult(entry.document_id, "added", written, findings=future.result()))
+            except (InputError, OSError) as error:
+                results.append(InputResult(entry.document_id, "failed", reason=str(error)))
     for result in results:
         log_trouble(result)
     return results

@@ -10,12 +10,12 @@ from pincite.errors import InputError
 from pincite.manifest import InputResult, Outcome
 from pincite.read.source import Source
 from pincite.run import indexing
+from pincite.run.admission import admit
 from pincite.run.batches import in_batches
 from pincite.run.building import BuildJob, build_each, load_meanwhile
 from pincite.run.inputs import Input
 from pincite.run.intake import Converter, Found, converted
 from pincite.run.writer import Progress, Writer
-from pincite.settings import Limits
 from pincite.store.catalog import Details, Document
 from pincite.store.folder import hash_file
 from pincite.store.staleness import stale_settings
@@ -30,7 +30,7 @@ def ingest(
     password: str | None,
     converter: Converter | None,
 ) -> None:
-    for batch in in_batches(found, 2 * cores(), Limits(), writer.parts):
+    for batch in in_batches(found, 2 * cores(), writer.limits, writer.parts):
         if converter is None:
             _ingest(writer, batch, index, password)
         else:
@@ -41,21 +41,21 @@ def ingest(
 
 def _ingest(writer: Writer, found: Sequence[Input | InputResult], index: bool, password: str | None) -> None:
     changed = list(_report_all_but_changed(writer, found))
-    builds = build_each(partial(_build, writer, password), changed, writer.recipe)
-    if changed and index:
-        load_meanwhile(writer.recipe)
-    for done, (entry, future) in enumerate(builds):
-        writer.on_progress(Progress("documents", done, len(changed), entry.document_id))
-        try:
-            job, built = future.result()
-        except InputError as error:
-            writer.report(_failure(entry, str(error)))
-            continue
-        if index:
-            indexing.embed(writer, built.records, entry.document_id)
-        _commit(writer, entry, job, built)
-        if index:
-            indexing.sync_if_due(writer)
+    with build_each(partial(_build, writer, password), changed, writer.recipe, writer.limits) as builds:
+        if changed and index:
+            load_meanwhile(writer.recipe)
+        for done, (entry, future) in enumerate(builds):
+            writer.on_progress(Progress("documents", done, len(changed), entry.document_id))
+            try:
+                job, built = future.result()
+            except InputError as error:
+                writer.report(_failure(entry, str(error)))
+                continue
+            if index:
+                indexing.embed(writer, built.records, entry.document_id)
+            _commit(writer, entry, job, built)
+            if index:
+                indexing.sync_if_due(writer)
 
 
 def _report_all_but_changed(writer: Writer, found: Iterable[Input | InputResult]) -> Iterator[Input]:
@@ -105,6 +105,7 @@ def _details(entry: Input, stored: Document | None) -> Details:
 
 def _build(writer: Writer, password: str | None, entry: Input, build_job: BuildJob) -> tuple[Job, Built]:
     """The worker reads the retained copy, so the records are those of the bytes that are kept."""
+    admit(entry.content, entry.name, entry.supplied, password, writer.limits)
     folder = writer.parts.folder
     try:
         source_version = folder.keep_source(entry.content)

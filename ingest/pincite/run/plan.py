@@ -11,7 +11,9 @@ from pincite.compare.difference import Difference, Side, compare
 from pincite.errors import InputError
 from pincite.read.source import Source
 from pincite.recipe import Recipe
+from pincite.run.admission import admit
 from pincite.run.building import BuildJob, build_each
+from pincite.settings import Limits
 from pincite.store.catalog import Document, Version
 from pincite.store.parts import Parts
 from pincite.store.staleness import Reason, stale_stages
@@ -42,6 +44,7 @@ class Rebuilt:
 class Rebuilder:
     parts: Parts
     recipe: Recipe
+    limits: Limits
     password: str | None
     allow_loss: bool
 
@@ -54,7 +57,8 @@ class Rebuilder:
         return [step for step in steps if step.reasons]
 
     def rebuild(self, steps: Sequence[Step]) -> Iterator[Rebuilt]:
-        return (future.result() for _, future in build_each(self._rebuild, steps, self.recipe))
+        with build_each(self._rebuild, steps, self.recipe, self.limits) as builds:
+            yield from (future.result() for _, future in builds)
 
     def _rebuild(self, step: Step, build_job: BuildJob) -> Rebuilt:
         """A reading that fails or loses text is set aside, and the old one is chunked anew if that is due."""
@@ -69,6 +73,8 @@ class Rebuilder:
     def _attempt(self, document: Document, read: bool, build_job: BuildJob) -> Rebuilt:
         job = self._job(document.version, read)
         try:
+            if read:
+                admit(job.source.path, job.source.name, job.source.supplied, self.password, self.limits)
             built = build_job(job)
         except InputError as error:
             return Rebuilt(document, trouble=str(error))

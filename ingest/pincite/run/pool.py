@@ -1,109 +1,106 @@
-"""Child processes for parsing, so that a crash or a leak costs one document and every core is used.
+"""Child processes for parsing, so that a crash, a hang or a leak costs one document and every core is used."""
 
-They are started as `python -m`, not by `multiprocessing`, which would run the user's script again in each.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
+import atexit
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
-from pincite.errors import InputError
+from pincite.progress import advance
+from pincite.run.child import Child, Spent
+from pincite.settings import MB, Limits
 from pincite.threads import with_threads
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _IDLE_SECONDS = 30
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
+_MB_PER_PROCESS = 1000
+"""Room for a process with the OCR models, and for its share of the document."""
 
-_idle: dict["_Worker", threading.Timer] = {}
+_idle: dict[Child, threading.Timer] = {}
 _idle_lock = threading.Lock()
+_stop: ContextVar[threading.Event] = ContextVar("stop")
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self._process: Any = subprocess.Popen(
-            # -P keeps the working directory, which may hold the user's own modules, off the import path.
-            [sys.executable, "-P", "-m", "pincite.run.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("PINCITE_DEBUG") else subprocess.DEVNULL,
-            env=os.environ | _ENVIRONMENT,
-        )
-
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, Exception | None]:
-        try:
-            pickle.dump((function, arguments), self._process.stdin)
-            self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            self.stop()
-            raise InputError(f"the process reading it died (exit status {self._process.returncode})") from error
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._process.stdout.close()
-        with suppress(OSError):
-            self._process.stdin.close()
-
-
-def call(function: Callable[..., R], *arguments: Any) -> R:
+def call(function: Callable[..., R], *arguments: Any, limits: Limits | None = None) -> R:
     """Run the function in a worker, which is then kept for a while with its imports loaded."""
-    worker = _take()
-    result, error = worker.call(function, arguments)
+    stop = _stop.get(threading.Event())
+    worker = _take(limits)
+    try:
+        result, error = worker.call(function, arguments, limits, stop)
+    except Spent:
+        if not worker.used:
+            raise
+        worker = Child()
+        result, error = worker.call(function, arguments, limits, stop)
     _rest(worker)
     if error:
         raise error
     return result
 
 
-def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[tuple[T, Future[R]]]:
-    """Each item with its work, which starts at once and stays only a little ahead of the consumer."""
-    executor = ThreadPoolExecutor(threads)
-    remaining = iter(items)
-    ahead = deque((item, executor.submit(work, item)) for _, item in zip(range(2 * threads), remaining, strict=False))
+@contextmanager
+def in_order(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[Iterator[tuple[T, Future[R]]]]:
+    """Each item with its work, which starts at once and stays only a little ahead of the consumer.
 
-    def results() -> Iterator[tuple[T, Future[R]]]:
-        try:
-            while ahead:
-                yield ahead.popleft()
-                ahead.extend((item, executor.submit(work, item)) for _, item in zip([0], remaining, strict=False))
-        finally:
-            executor.shutdown(wait=False, cancel_futures=True)
+    Leaving the block, as an interrupt does, kills the workers that are still busy.
+    """
+    stop = threading.Event()
+    executor = ThreadPoolExecutor(threads, initializer=_stop.set, initargs=(stop,))
+    started = ((item, executor.submit(work, item)) for item in items)
 
-    return results()
+    def results(ahead: deque[tuple[T, Future[R]]]) -> Iterator[tuple[T, Future[R]]]:
+        while ahead:
+            yield ahead.popleft()
+            ahead.extend(islice(started, 1))
+
+    try:
+        yield results(deque(islice(started, 2 * threads)))
+    finally:
+        stop.set()
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
-def spread(processes: int, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
-    """`map` over several workers. A short job is done here, with a thread for each, since they are slow to start."""
+def spreading(threads: int, limits: Limits) -> Callable[..., Iterator[Any]]:
+    """A `map` for one document's batches, over no more processes than its memory limit has room for."""
+    return partial(_spread, threads, min(threads, limits.max_memory_mb // _MB_PER_PROCESS))
+
+
+def _spread(threads: int, processes: int, function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    """A short job is done here, with all the threads, since workers are slow to start."""
     batches = list(batches)
     if processes < 2 or len(batches) < 3:
-        return map(partial(with_threads, processes, function), batches)
+        return map(partial(_run_batch, threads, function), batches)
     executor = ThreadPoolExecutor(processes)
-    results = executor.map(partial(call, with_threads, max(1, processes // len(batches)), function), batches)
+    results = executor.map(partial(call, _run_batch, threads // min(processes, len(batches)), function), batches)
     executor.shutdown(wait=False)
     return results
 
 
-def _take() -> _Worker:
+def _run_batch(threads: int, function: Callable[[T], R], batch: T) -> R:
+    result = with_threads(threads, function, batch)
+    advance()
+    return result
+
+
+def _take(limits: Limits | None) -> Child:
     with _idle_lock:
-        if _idle:
-            worker, timer = _idle.popitem()
-            timer.cancel()
+        worker, timer = _idle.popitem() if _idle else (None, None)
+    if worker and timer:
+        timer.cancel()
+        if not limits or worker.resident_bytes() < limits.max_memory_mb * MB / 2:
             return worker
-    return _Worker()
+        worker.stop()
+    return Child()
 
 
-def _rest(worker: _Worker) -> None:
+def _rest(worker: Child) -> None:
     timer = threading.Timer(_IDLE_SECONDS, _dismiss, [worker])
     timer.daemon = True
     with _idle_lock:
@@ -111,8 +108,14 @@ def _rest(worker: _Worker) -> None:
     timer.start()
 
 
-def _dismiss(worker: _Worker) -> None:
+def _dismiss(worker: Child) -> None:
     with _idle_lock:
         still_idle = _idle.pop(worker, None)
     if still_idle:
         worker.stop()
+
+
+@atexit.register
+def dismiss_idle() -> None:
+    for worker in list(_idle):
+        _dismiss(worker)

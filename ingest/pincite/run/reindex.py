@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from pincite.compare.difference import Difference
 from pincite.errors import StoreError, UsageError
+from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import InputResult, Manifest, Outcome, load_manifest
 from pincite.recipe import Options, resolve_recipe
 from pincite.run import indexing
@@ -38,6 +39,7 @@ class ReindexRequest:
     allow_loss: bool
     manifest: PathLike | None
     password: str | None
+    limits: GivenLimits
     options: Options
 
 
@@ -48,6 +50,7 @@ def run_reindex(parts: Parts, request: ReindexRequest, on_progress: OnProgress |
         rebuilder, steps = _planned(parts, request)
         result = Reindexed(steps)
         with writing(parts, "reindex", rebuilder.recipe, on_progress) as writer:
+            writer.save_limits(rebuilder.limits)
             if request.force:
                 rows = [(step.document_id,) for step in steps]
                 with parts.db.transaction():
@@ -64,7 +67,8 @@ def _planned(parts: Parts, request: ReindexRequest) -> tuple[Rebuilder, list[Ste
     if request.documents and recipe.model != parts.recipe.model:
         raise UsageError("a change of model takes every document; name none")
     named = {found.document_id: found for found in map(parts.catalog.find_document, request.documents)}
-    rebuilder = Rebuilder(parts, recipe, request.password, request.allow_loss)
+    limits = resolve_limits(request.limits, manifest, parts.saved_limits())
+    rebuilder = Rebuilder(parts, recipe, limits, request.password, request.allow_loss)
     return rebuilder, rebuilder.plan(list(named.values()) or parts.catalog.documents(), request.force)
 
 

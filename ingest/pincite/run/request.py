@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pincite.errors import UsageError
+from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import Manifest, Metadata, load_manifest
 from pincite.recipe import Options, Recipe, resolve_recipe
 from pincite.run import indexing
@@ -33,6 +34,7 @@ class IngestRequest:
     prune: bool
     index: bool
     password: str | None
+    limits: GivenLimits
     options: Options
 
 
@@ -42,6 +44,7 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
     manifest = load_manifest(Path(request.manifest)) if request.manifest else None
     saved = parts.saved_recipe()
     recipe = resolve_recipe(saved, manifest, **request.options)  # A wrong call makes no store.
+    resolve_limits(request.limits)
     with write_lock(parts, create=True):
         if parts.saved_recipe() != saved:  # Another run changed the settings while this one waited.
             saved = parts.saved_recipe()
@@ -54,6 +57,7 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
             check_prunable(pruned, found)
         with writing(parts, "ingest", recipe, on_progress) as writer:
             parts.catalog.save_setting("recipe", recipe)
+            writer.save_limits(resolve_limits(request.limits, manifest, parts.saved_limits()))
             writer.manifest.root = str(root)
             ingest(writer, found, index=request.index, password=request.password, converter=request.converter)
             if request.prune:

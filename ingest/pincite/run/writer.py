@@ -13,6 +13,7 @@ from pincite.build import Built, Job
 from pincite.manifest import InputResult, Manifest, ModelChoice, Outcome
 from pincite.recipe import Recipe
 from pincite.revisions import all_code, chunking_code
+from pincite.settings import Limits
 from pincite.store.catalog import Details, Document, Version
 from pincite.store.changes import make_current
 from pincite.store.parts import Parts
@@ -42,6 +43,7 @@ class Writer:
             model=ModelChoice(recipe.model.name, recipe.model.revision),
             read=recipe.read,
             chunk=recipe.chunk,
+            limits=parts.saved_limits(),
             run_id=f"{started:%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}",
             command=command,
             started=started.isoformat(timespec="seconds"),
@@ -52,6 +54,14 @@ class Writer:
             "INSERT INTO runs (run_id, recipe_before) VALUES (?, ?) RETURNING run",
             *(self.manifest.run_id, msgspec.json.encode(parts.saved_recipe())),
         )
+
+    @property
+    def limits(self) -> Limits:
+        return self.manifest.limits or Limits()
+
+    def save_limits(self, limits: Limits) -> None:
+        self.manifest.limits = limits
+        self.parts.catalog.save_setting("limits", limits)
 
     def report(self, result: InputResult) -> None:
         self.manifest.inputs.append(result)

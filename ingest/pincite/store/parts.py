@@ -8,6 +8,7 @@ from pincite.errors import StoreError
 from pincite.reading import Layout
 from pincite.recipe import Recipe
 from pincite.retained import RetainedDocument
+from pincite.settings import Limits
 from pincite.store.catalog import Catalog, Version
 from pincite.store.database import Database
 from pincite.store.folder import Folder
@@ -27,6 +28,9 @@ class Parts:
         self.history = History(self.db)
         self.embedded = Embedded(self.folder.chroma)
         self.place_options = place_options
+
+    def saved_limits(self) -> Limits | None:
+        return self.catalog.setting("limits", Limits) if self.folder.catalog.exists() else None
 
     def saved_recipe(self) -> Recipe | None:
         return self.catalog.setting("recipe", Recipe) if self.folder.catalog.exists() else None

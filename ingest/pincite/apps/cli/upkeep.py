@@ -8,6 +8,7 @@ from typer import Argument, Context, Exit, Option, Typer, confirm
 from pincite.api import Store
 from pincite.apps.cli import options as shared
 from pincite.apps.cli.diffing import show_differences
+from pincite.apps.cli.limits import limits_given, with_limit_options
 from pincite.apps.cli.output import counted, harmless, print_json, print_table, progress_bars, say
 from pincite.apps.cli.views import reasons_line, show_run
 from pincite.errors import UsageError
@@ -19,6 +20,7 @@ app = Typer()
 
 
 @app.command()
+@with_limit_options
 def reindex(
     context: Context,
     documents: Annotated[list[str] | None, Argument(help="Only these documents.", show_default=False)] = None,
@@ -53,6 +55,7 @@ def reindex(
             manifest=manifest,
             password=password,
             on_progress=on_progress,
+            limits=limits_given(context),
             **shared.settings_given(context),
         )
     (print_json if as_json else _show_reindex)(result)

@@ -7,6 +7,7 @@ from typer import Argument, Context, Exit, Option, Typer
 
 from pincite import api
 from pincite.apps.cli import options as shared
+from pincite.apps.cli.limits import limits_given, with_limit_options
 from pincite.apps.cli.output import print_json, progress_bars, say
 from pincite.apps.cli.views import show_run
 
@@ -14,6 +15,7 @@ app = Typer()
 
 
 @app.command()
+@with_limit_options
 def ingest(
     context: Context,
     paths: Annotated[list[str] | None, Argument(help="Files, folders or URLs.", show_default=False)] = None,
@@ -57,6 +59,7 @@ def ingest(
             index=index,
             password=password,
             on_progress=on_progress,
+            limits=limits_given(context),
             **shared.settings_given(context),
         )
     (print_json if as_json else show_run)(run)
@@ -64,6 +67,7 @@ def ingest(
 
 
 @app.command()
+@with_limit_options
 def convert(
     context: Context,
     paths: Annotated[list[str], Argument(help="Files, folders or URLs.", show_default=False)],
@@ -81,7 +85,13 @@ def convert(
     """Write each file as a DoclingDocument, with no store."""
     with progress_bars() as on_progress:
         results = api.convert(
-            paths, out, to=to, password=password, on_progress=on_progress, **shared.settings_given(context)
+            paths,
+            out,
+            to=to,
+            password=password,
+            limits=limits_given(context),
+            on_progress=on_progress,
+            **shared.settings_given(context),
         )
     if as_json:
         print_json(results)

@@ -9,6 +9,8 @@ class Format(NamedTuple):
     mimetype: str
 
 
+TOO_DEEP = "its content is nested too deeply"
+
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 
 FORMATS = {

@@ -1,11 +1,11 @@
 """What a file's bytes hold, whatever its name says."""
 
-import unicodedata
+import re
 from io import BytesIO
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 import filetype
-from charset_normalizer import CharsetMatch, from_bytes
 
 from pincite.errors import InputError
 
@@ -13,14 +13,9 @@ _FOLDERS = {".docx": "word/", ".pptx": "ppt/", ".xlsx": "xl/", ".xlsm": "xl/", "
 _ZIP = b"PK\x03\x04"
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ZIP_ENCRYPTED_FLAG = 1
-# Unicode and what Windows saves. The DOS, Mac and mainframe code pages would only win by mistake on short files.
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "cp950", "gb18030"),
-]
-# Odd text is still text: keep every encoding that can decode it.
-_ANY_MESS = 10.0
-_WESTERN_HEAD_START = 0.02
+# Such as the error or sign-in page that a failed download leaves.
+_PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)[\s>]", re.IGNORECASE)
+_HEAD_BYTES = 8192
 
 
 def check_content(data: bytes, suffix: str) -> None:
@@ -32,37 +27,29 @@ def check_content(data: bytes, suffix: str) -> None:
             raise InputError("the file is encrypted; save a copy without the password")
         raise InputError(f"named {suffix} but is an Office 97-2003 file; save it again as {suffix}")
     if data.startswith(_ZIP):
-        _check_archive(data, suffix)
+        _check_archive(BytesIO(data), suffix)
     elif found := _binary_type(data):
         raise InputError(f"named {suffix} but is a {found.upper()} file")
+    elif suffix in (*_FOLDERS, ".csv", ".tsv", ".json") and _PAGE_START.match(data):
+        raise InputError(f"named {suffix} but is an HTML page")
     elif suffix in _FOLDERS:
         raise InputError(f"named {suffix} but is not a ZIP archive, as every {suffix} file is")
 
 
-def decode(data: bytes, declared: str | None = None) -> str:
-    """`declared` is the encoding that a page names for itself. It may be out of date."""
-    encodings = [*_ENCODINGS, declared] if declared else _ENCODINGS
-    matches = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS, preemptive_behaviour=False)
-    match = min(matches, key=lambda each: _rank(each, declared), default=None)
-    if match is None or "\0" in (text := str(match).rstrip("\0\x1a")):
-        raise InputError("not text in a known encoding; save it as UTF-8")
-    text = tidy(text.lstrip("\ufeff"))
-    if not text.strip():
+def check_pdf_or_image(file: IO[bytes], suffix: str) -> None:
+    """Refuses what is plainly another kind of file. Images are read by their content, so any may have any's suffix."""
+    head = file.read(_HEAD_BYTES)
+    if not head:
         raise InputError("the file is empty")
-    return text
-
-
-def tidy(text: str) -> str:
-    """One spelling for line ends, spaces and accents that look alike."""
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
-
-
-def _rank(match: CharsetMatch, declared: str | None) -> tuple[bool, bool, float]:
-    """The library's own order can put a code page before valid UTF-8, and breaks ties against the commonest one."""
-    names = match.could_be_from_charset
-    is_utf8 = ("utf_8" in names or "ascii" in names) and "\0" not in str(match).rstrip("\0")
-    doubt = match.chaos - match.coherence / 2 - _WESTERN_HEAD_START * ("cp1252" in names)
-    return not is_utf8, declared not in names, doubt
+    # A PDF may start with junk.
+    if b"%PDF-" in head[:1024] if suffix == ".pdf" else filetype.is_image(head):
+        return
+    if head.startswith(_ZIP):
+        _check_archive(file, suffix)
+    if found := _binary_type(head):
+        raise InputError(f"named {suffix} but is a {found.upper()} file")
+    if _PAGE_START.match(head):
+        raise InputError(f"named {suffix} but is an HTML page")
 
 
 def _binary_type(data: bytes) -> str | None:
@@ -71,9 +58,9 @@ def _binary_type(data: bytes) -> str | None:
     return extension if extension in ("pdf", "rtf") or b"\0" in data[:1024] else None
 
 
-def _check_archive(data: bytes, suffix: str) -> None:
+def _check_archive(file: IO[bytes], suffix: str) -> None:
     try:
-        with ZipFile(BytesIO(data)) as archive:
+        with ZipFile(file) as archive:
             members = archive.infolist()
     except BadZipFile as error:
         raise InputError("the file is truncated or damaged: its ZIP directory cannot be read") from error

@@ -10,27 +10,31 @@ from itertools import chain, islice
 from docling_core.types.doc import DoclingDocument
 
 from pincite.errors import InputError
-from pincite.read.formats.content import decode
+from pincite.read.formats.encoding import decode
 from pincite.read.formats.grid import Row, add_rows
 from pincite.reading import Layout, Reading
 
 # The comma is last so that it loses a tie: it is the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_SAMPLE_ROWS = 200
+# Left around a table that was copied from a chat or a README.
+_CODE_FENCE = re.compile(r"\s*```\w* *\n(.*\n)```\s*", re.DOTALL)
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 1_000_000
 _END = "\0"
 
 
 def read(data: bytes) -> Reading:
-    text = decode(data)
+    text, findings = decode(data)
+    if fenced := _CODE_FENCE.fullmatch(text):
+        text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 2))
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
     document = DoclingDocument(name="")
     add_rows(document, list(_rows(text, separator)))
-    return Reading(document, Layout("csv"))
+    return Reading(document, Layout("csv", findings=findings))
 
 
 def _fit(text: str, separator: str) -> int:

@@ -22,12 +22,14 @@ def read(data: bytes) -> Reading:
     assert archive is not None
     members = set(archive.namelist())
     # A book with no DRM may still list its fonts here.
-    encrypted = unquote(decode_markup(archive.read(_ENCRYPTION_LIST))) if _ENCRYPTION_LIST in members else ""
-    chapters = []
+    encrypted = unquote(decode_markup(archive.read(_ENCRYPTION_LIST)).text) if _ENCRYPTION_LIST in members else ""
+    chapters, findings = [], []
     for name in backend.content_files:
         if name in encrypted:
             raise InputError("the book is encrypted (DRM)")
         if name not in members:
             raise InputError(f"the book is damaged: its chapter {name} is missing")
-        chapters.append(_BODY_START.split(decode_markup(archive.read(name)), maxsplit=1)[-1])
-    return read_markup("".join(f"<section>{chapter}</section>" for chapter in chapters), "epub")
+        markup, doubts = decode_markup(archive.read(name))
+        chapters.append(_BODY_START.split(markup, maxsplit=1)[-1])
+        findings += (doubt for doubt in doubts if doubt not in findings)
+    return read_markup("".join(f"<section>{chapter}</section>" for chapter in chapters), findings, "epub")

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -60,12 +61,21 @@ def add_rows(
 
 def _sides(rows: list[Row]) -> Iterator[list[Row]]:
     """Tables that stand side by side. An empty column alone does not part two: it may be a spacer within one."""
-    columns = sorted({column for row in rows for column in row.cells})
+    last_rows = {column: row for row in rows for column in row.cells}
+    columns = sorted(last_rows)
+    start = 0
     for edge in (right for left, right in pairwise(columns) if right > left + 1):
-        left, right = _within(rows, range(edge)), _within(rows, range(edge, columns[-1] + 1))
-        if _stands_alone(left) and _stands_alone(right) and left[-1].number != right[-1].number:
+        sides = range(start, edge), range(edge, columns[-1] + 1)
+        # Their last rows rule out most edges, which spares a pass over all the rows for each.
+        ends = [max((last_rows[key] for key in columns if key in side), key=attrgetter("number")) for side in sides]
+        if ends[0] is ends[1] or any(
+            sum(key in side for key in end.cells) < 2 for end, side in zip(ends, sides, strict=True)
+        ):
+            continue
+        left, right = (_within(rows, side) for side in sides)
+        if _stands_alone(left) and _stands_alone(right):
             yield left
-            rows = right
+            rows, start = right, edge
     yield rows
 
 
@@ -75,9 +85,9 @@ def _within(rows: list[Row], columns: range) -> list[Row]:
 
 
 def _stands_alone(rows: list[Row]) -> bool:
-    """Whether the rows have labels of their own, with values beside them, down to the last."""
+    """Whether the rows have labels of their own, with values beside them."""
     labelled = [row.cells[min(row.cells)] for row in rows if len(row.cells) > 1]
-    return len(labelled) > 2 and len(rows[-1].cells) > 1 and not any(map(_is_amount, labelled))
+    return len(labelled) > 2 and not any(map(_is_amount, labelled))
 
 
 def _blocks(rows: list[Row]) -> list[_Block]:

@@ -4,8 +4,10 @@ import re
 
 from lxml.html import defs
 
+from pincite.errors import InputError
+from pincite.read.formats import TOO_DEEP
 from pincite.read.formats.backend import open_backend, to_reading
-from pincite.read.formats.content import decode
+from pincite.read.formats.encoding import decode
 from pincite.reading import Reading
 
 # isort: split
@@ -17,6 +19,8 @@ _CODE_BLOCK = r"^[ >]*(```|~~~)[\s\S]*?(?:^[ >]*\1|\Z)|^(?: {4}|\t).*"
 _CODE_OR_TABLE = re.compile(
     rf"{_CODE_BLOCK}|^(?P<header>\|.*)\n(?P<rule>\|[ |:]*-[-| :]*)(?P<rows>(?:\n\|.*)+)", re.MULTILINE
 )
+# The parser takes minutes to find that it cannot follow hundreds of quotations or lists in one another.
+_DEEP_NESTING = re.compile(r"^(?: {0,3}(?:>|(?:[-+*]|\d{1,9}[.)]) )){300,}+ *[^\s*+-]", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _CODE_OR_LOST = re.compile(
     rf"{_CODE_BLOCK}|`[^`\n]+`"
@@ -26,10 +30,15 @@ _CODE_OR_LOST = re.compile(
 
 
 def read(data: bytes) -> Reading:
+    text, findings = decode(data)
+    if _DEEP_NESTING.search(text):
+        raise InputError(TOO_DEEP)
     # The backend drops front matter.
-    text = _FRONT_MATTER.sub(r"````yaml\n\1\n````", decode(data))
+    text = _FRONT_MATTER.sub(r"````yaml\n\1\n````", text)
     text = _CODE_OR_TABLE.sub(_widen, _CODE_OR_LOST.sub(_escape, text))
-    return to_reading(open_backend(MarkdownDocumentBackend, "md", text.encode()).convert(), "md")
+    reading = to_reading(open_backend(MarkdownDocumentBackend, "md", text.encode()).convert(), "md")
+    reading.layout.findings += findings
+    return reading
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -4,13 +4,14 @@ import re
 
 from docling_core.types.doc import DocItemLabel, DoclingDocument
 
-from pincite.read.formats.content import decode
+from pincite.read.formats.encoding import decode
 from pincite.reading import Layout, Reading
 
 
 def read(data: bytes) -> Reading:
     document = DoclingDocument(name="")
-    text = "\n".join(line.rstrip() for line in decode(data).splitlines())
+    text, findings = decode(data)
+    text = "\n".join(line.rstrip() for line in text.splitlines())
     for paragraph in re.split(r"\n{2,}", text.strip()):
         document.add_text(DocItemLabel.TEXT, paragraph)
-    return Reading(document, Layout("text"))
+    return Reading(document, Layout("text", findings=findings))

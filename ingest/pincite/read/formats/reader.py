@@ -1,6 +1,7 @@
 """The entry point for every format but PDF."""
 
 import hashlib
+import re
 import warnings
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -9,10 +10,13 @@ from docling_core.types.doc import DocumentOrigin
 from docling_core.utils.settings import settings
 
 from pincite.errors import InputError, PinciteError
-from pincite.read.formats import FORMATS
+from pincite.read.formats import FORMATS, TOO_DEEP
 from pincite.read.formats.content import check_content
 from pincite.read.formats.supplied import parse_document, supplied_reading
 from pincite.reading import Reading
+
+# As defusedxml and libxml2 word it.
+_ENTITY_GUARD = re.compile("EntitiesForbidden|entity amplification")
 
 
 def read_format(path: Path, name: str) -> Reading:
@@ -55,4 +59,7 @@ def _read(data: bytes, suffix: str) -> Reading:
 def _root_cause(error: BaseException) -> str:
     while error.__cause__:
         error = error.__cause__
-    return " ".join(str(error).split())[:200] or type(error).__name__
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    cause = " ".join(str(error).split())[:200] or type(error).__name__
+    return "its XML declares entities, which can expand without bound" if _ENTITY_GUARD.search(cause) else cause

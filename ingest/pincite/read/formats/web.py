@@ -1,14 +1,17 @@
 """HTML, through Docling's backend."""
 
 import codecs
+import sys
 from collections import Counter
 
 from bs4 import BeautifulSoup, Tag
-from charset_normalizer.utils import any_specified_encoding
+from bs4.dammit import EncodingDetector
 
+from pincite.errors import InputError
+from pincite.read.formats import TOO_DEEP
 from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
-from pincite.read.formats.content import decode
-from pincite.reading import Reading
+from pincite.read.formats.encoding import Decoded, decode
+from pincite.reading import Finding, Reading
 
 # isort: split
 from docling.backend.html_backend import HTMLDocumentBackend
@@ -22,16 +25,16 @@ _OWN_FOOTER = ["article", "aside", "blockquote", "figure", "main", "section", "t
 
 
 def read(data: bytes) -> Reading:
-    return read_markup(decode_markup(data), "html")
+    return read_markup(*decode_markup(data), "html")
 
 
-def decode_markup(data: bytes) -> str:
-    declared = any_specified_encoding(data)
+def decode_markup(data: bytes) -> Decoded:
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
     # As in a browser: pages that say Latin-1 are in its Windows superset.
-    return decode(data, "cp1252" if declared == "latin_1" else declared)
+    return decode(data, "cp1252" if declared in ("iso-8859-1", "latin1", "latin-1") else declared)
 
 
-def read_markup(markup: str, kind: str) -> Reading:
+def read_markup(markup: str, findings: list[Finding], kind: str) -> Reading:
     # The byte order mark overrules a charset that the page still declares.
     data = codecs.BOM_UTF8 + markup.encode()
     backend = open_backend(HTMLDocumentBackend, "html", data, _OPTIONS)
@@ -40,6 +43,7 @@ def read_markup(markup: str, kind: str) -> Reading:
     hidden_words = _remove_hidden(soup, backend)
     _gather_body(soup)
     backend._close_implied_end_tags(soup)
+    _refuse_deep_nesting(soup)
     for table in soup("table"):
         _mend_table(table, soup)
     for title in soup.select("svg title"):
@@ -48,16 +52,31 @@ def read_markup(markup: str, kind: str) -> Reading:
         # Only the page's own footer is furniture: that of a quotation or an article says who wrote it.
         if footer.find_parent(_OWN_FOOTER):
             footer.name = "div"
-    return to_reading(backend.convert(), kind, Counter({NO_PAGE: hidden_words}))
+    reading = to_reading(backend.convert(), kind, Counter({NO_PAGE: hidden_words}))
+    reading.layout.findings += findings
+    return reading
+
+
+def _refuse_deep_nesting(soup: BeautifulSoup) -> None:
+    """The backend would take minutes to reach Python's recursion limit."""
+    level: list[Tag] = [soup]
+    for _ in range(sys.getrecursionlimit()):
+        if not (level := [child for tag in level for child in tag.contents if isinstance(child, Tag)]):
+            return
+    raise InputError(TOO_DEEP)
 
 
 def _remove_hidden(soup: BeautifulSoup, backend: HTMLDocumentBackend) -> int:
     """Returns the number of words removed, which the backend would drop uncounted."""
     words = 0
-    for tag in soup(True):
-        if not tag.decomposed and (tag.name == "noscript" or backend._is_invisible_tag(tag)):
-            words += len(tag.get_text(" ").split())
-            tag.decompose()
+    pending: list[Tag] = [soup]
+    while pending:
+        for tag in [child for child in pending.pop().contents if isinstance(child, Tag)]:
+            if tag.name == "noscript" or backend._is_invisible_tag(tag):
+                words += len(tag.get_text(" ").split())
+                tag.decompose()
+            else:
+                pending.append(tag)
     return words
 
 
