@@ -50,6 +50,8 @@ def test_a_name_that_is_not_utf8(store, tmp_path):
     assert outcomes(store.ingest(path, index=False)) == {"caf\\xe9.md": "added"}
     assert outcomes(store.ingest(path, index=False)) == {"caf\\xe9.md": "unchanged"}
     assert convert(path, tmp_path / "out")[0].outcome == "added"
+    repeated = store.ingest(manifest=max((store.path / "manifests").iterdir(), key=os.path.getmtime), index=False)
+    assert outcomes(repeated) == {"caf\\xe9.md": "unchanged"}
 
 
 @pytest.mark.skipif(os.getuid() == 0, reason="root reads every file")

@@ -1,12 +1,12 @@
 """What a store holds, and which of it is stale."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from msgspec import Struct
 
 from pincite.manifest import Download, Metadata
 from pincite.recipe import Recipe
+from pincite.spelled import path_of
 from pincite.store.catalog import Document
 from pincite.store.folder import hash_file
 from pincite.store.parts import Parts
@@ -61,7 +61,7 @@ def status(parts: Parts) -> Status:
 
 def _stale(document: Document, recipe: Recipe, forced: bool) -> Iterator[Reason]:
     if document.details.location and not document.details.download:
-        path = Path(document.details.location)
+        path = path_of(document.details.location)
         try:
             if not path.is_file():
                 yield Reason("ingest", "source", "its file is gone")

@@ -14,6 +14,7 @@ from pincite.run.admission import admit
 from pincite.run.inputs import Input
 from pincite.run.writer import OnProgress, Progress, log_trouble
 from pincite.settings import Limits, ReadSettings
+from pincite.spelled import printable
 from pincite.store.folder import hash_file
 from pincite.threads import cores
 
@@ -50,7 +51,7 @@ def convert(
             if on_progress:
                 on_progress(Progress("documents", done, len(inputs), entry.document_id))
             try:
-                written = str(target_of[entry.document_id])
+                written = printable(target_of[entry.document_id])
                 results.append(InputResult(entry.document_id, "added", written, findings=future.result()))
             except (InputError, OSError) as error:
                 results.append(InputResult(entry.document_id, "failed", reason=str(error)))

@@ -16,6 +16,7 @@ from pincite.run.building import BuildJob, build_each, load_meanwhile
 from pincite.run.inputs import Input
 from pincite.run.intake import Converter, Found, converted
 from pincite.run.writer import Progress, Writer
+from pincite.spelled import printable
 from pincite.store.catalog import Details, Document
 from pincite.store.folder import hash_file
 from pincite.store.staleness import stale_settings
@@ -133,4 +134,4 @@ def _failure(entry: Input, reason: str | None) -> InputResult:
 
 
 def _supplied_path(entry: Input) -> str | None:
-    return str(entry.supplied) if isinstance(entry.supplied, Path) else None
+    return printable(entry.supplied) if isinstance(entry.supplied, Path) else None

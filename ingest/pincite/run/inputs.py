@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pincite.manifest import Download, InputResult, Metadata
 from pincite.read.source import SUFFIXES, binary_hash, suffix_of
+from pincite.spelled import printable
 from pincite.store.folder import hash_file, is_store
 
 
@@ -26,7 +27,7 @@ class Input(Struct):
     def location(self) -> str | None:
         if self.download:
             return self.download.url
-        return str(self.content) if isinstance(self.content, Path) else None
+        return printable(self.content) if isinstance(self.content, Path) else None
 
 
 class _Origin(Struct):
@@ -47,11 +48,6 @@ def absolute(path: str | os.PathLike[str]) -> Path:
 
 def document_id_of(path: Path, root: Path) -> str:
     return printable((path.relative_to(root) if path.is_relative_to(root) else path).as_posix())
-
-
-def printable(name: str) -> str:
-    """A file name need not be valid Unicode. An id must be."""
-    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def find_inputs(paths: Iterable[Path], root: Path) -> list[Input | InputResult]:

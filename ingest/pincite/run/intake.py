@@ -13,6 +13,7 @@ from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.read.source import SUFFIXES, suffix_of
 from pincite.run.inputs import Input, absolute, find_inputs
 from pincite.run.links import Link, find_links, is_url, to_link
+from pincite.spelled import path_of, printable
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
@@ -68,8 +69,8 @@ def _repeated(result: InputResult) -> Found:
         link.document_id = to_link(result.document_id).document_id if is_url(result.document_id) else result.document_id
         link.metadata = result.metadata
         return link
-    path, supplied = Path(location), Path(result.supplied) if result.supplied else None
-    return Input(result.document_id, path.name, path, supplied, result.metadata)
+    path, supplied = path_of(location), path_of(result.supplied) if result.supplied else None
+    return Input(result.document_id, printable(path.name), path, supplied, result.metadata)
 
 
 def converted(entry: Input | InputResult, converter: Converter) -> Input | InputResult:

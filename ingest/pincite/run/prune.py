@@ -8,6 +8,7 @@ from pincite.manifest import InputResult
 from pincite.run.inputs import Input
 from pincite.run.intake import Found
 from pincite.run.writer import Writer
+from pincite.spelled import path_of, printable
 from pincite.store.catalog import Document
 
 
@@ -38,9 +39,9 @@ def _places(document: Document, root: Path) -> list[Path]:
     """Where its file was last seen, and where it would be if the root has moved since."""
     if not document.details.location or document.details.download:
         return []
-    seen_at = Path(document.details.location)
-    named_by_path = seen_at.as_posix().endswith(f"/{document.document_id}")
-    return [seen_at, root / document.document_id] if named_by_path else [seen_at]
+    seen_at = path_of(document.details.location)
+    named_by_path = printable(seen_at.as_posix()).endswith(f"/{document.document_id}")
+    return [seen_at, path_of(printable(root / document.document_id))] if named_by_path else [seen_at]
 
 
 def _is_gone(path: Path) -> bool:

@@ -18,6 +18,7 @@ from pincite.run.prune import check_prunable, prune
 from pincite.run.root import settle_root
 from pincite.run.session import write_lock, writing
 from pincite.run.writer import OnProgress
+from pincite.spelled import printable
 from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts
 
@@ -58,7 +59,7 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
         with writing(parts, "ingest", recipe, on_progress) as writer:
             parts.catalog.save_setting("recipe", recipe)
             writer.save_limits(resolve_limits(request.limits, manifest, parts.saved_limits()))
-            writer.manifest.root = str(root)
+            writer.manifest.root = printable(root)
             ingest(writer, found, index=request.index, password=request.password, converter=request.converter)
             if request.prune:
                 prune(writer, pruned, root)

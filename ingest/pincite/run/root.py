@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from pincite.errors import UsageError
+from pincite.spelled import path_of, printable
 from pincite.store.parts import Parts
 
 
@@ -13,9 +14,9 @@ def settle_root(parts: Parts, asked: Path | None) -> Path:
     saved = parts.catalog.setting("root", tuple[str, str])
     if asked and not asked.is_dir():
         raise UsageError(f"the root {asked} is not a folder")
-    if saved and not asked and Path(saved[0]).is_dir():
-        return Path(saved[0])
-    root = asked or ((store / saved[1]).resolve() if saved else store.parent)
+    if saved and not asked and path_of(saved[0]).is_dir():
+        return path_of(saved[0])
+    root = asked or ((store / path_of(saved[1])).resolve() if saved else store.parent)
     from_store = os.path.relpath(root, store) if root.drive == store.drive else root
-    parts.catalog.save_setting("root", (str(root), str(from_store)))
+    parts.catalog.save_setting("root", (printable(root), printable(from_store)))
     return root
