@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from pincite.errors import InputError
 from pincite.read.formats.backend import open_backend
 from pincite.read.formats.web import decode_markup, read_markup
-from pincite.reading import Reading
+from pincite.reading import Finding, Reading
 
 # isort: split
 from docling.backend.epub_backend import EpubDocumentBackend
@@ -23,7 +23,8 @@ def read(data: bytes) -> Reading:
     members = set(archive.namelist())
     # A book with no DRM may still list its fonts here.
     encrypted = unquote(decode_markup(archive.read(_ENCRYPTION_LIST)).text) if _ENCRYPTION_LIST in members else ""
-    chapters, findings = [], []
+    chapters = []
+    findings: list[Finding] = []
     for name in backend.content_files:
         if name in encrypted:
             raise InputError("the book is encrypted (DRM)")
