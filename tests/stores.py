@@ -38,3 +38,12 @@ def outcomes(run):
 
 def ids(store, document=None):
     return [record.chunk_id for record in store.records(document)]
+
+
+def files_holding(folder, secret):
+    needle = secret if isinstance(secret, bytes) else secret.encode()
+    return [path for path in folder.rglob("*") if path.is_file() and needle in path.read_bytes()]
+
+
+def found(store, query="harbour"):
+    return {hit.chunk_id for hit in store.search(query, k=100)}

@@ -49,7 +49,13 @@ class Embedded:
     def _open(self) -> Any:
         if self.replaced.exists() and not self.folder.exists():
             self.replaced.rename(self.folder)
-        return import_chroma().PersistentClient(self.folder)
+        chromadb = import_chroma()
+        try:
+            return chromadb.PersistentClient(self.folder)
+        except Exception:
+            # Chroma would keep the half-started client and hand it out again, also after a repair.
+            chromadb.api.client.Client._identifier_to_system.pop(str(self.folder), None)
+            raise
 
 
 class Index:

@@ -4,10 +4,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from filelock import FileLock, Timeout
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 T = TypeVar("T")
 
@@ -18,7 +20,7 @@ class Lease(Generic[T]):
     """Whoever waits holds the queue lock. That tells the holder to let go, and keeps it from cutting back in."""
 
     def __init__(self, path: Path, open_it: Callable[[], T], close_it: Callable[[T], None]) -> None:
-        self._held = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._lock_path = path.with_suffix(".lock")
         self._queue_path = path.with_suffix(".queue")
         self._open, self._close = open_it, close_it
         self._in_use = threading.RLock()
@@ -49,8 +51,12 @@ class Lease(Generic[T]):
                 finally:
                     self._held.release()
 
+    @cached_property
+    def _held(self) -> "BaseFileLock":
+        return _file_lock(self._lock_path)
+
     def _wait_for_turn(self) -> None:
-        with FileLock(self._queue_path).acquire(poll_interval=_POLL_SECONDS):
+        with _file_lock(self._queue_path).acquire(poll_interval=_POLL_SECONDS):
             self._held.acquire(poll_interval=_POLL_SECONDS)
 
     def _take(self) -> T:
@@ -64,7 +70,7 @@ class Lease(Generic[T]):
         return opened
 
     def _release_when_wanted(self, opened: T) -> None:
-        queue = FileLock(self._queue_path)
+        queue = _file_lock(self._queue_path)
         while True:
             time.sleep(2 * _POLL_SECONDS)
             # Taking a lock makes its folder, which would bring a deleted store back.
@@ -73,5 +79,11 @@ class Lease(Generic[T]):
             try:
                 with queue.acquire(blocking=False):
                     pass
-            except Timeout:
+            except TimeoutError:
                 self.release()
+
+
+def _file_lock(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # Slow to import, and a citation needs no lock.
+
+    return FileLock(path, thread_local=False)
