@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     repeat_table_header: bool | None
     omit_header_on_overflow: bool | None
     merge_peers: bool | None
+    name_context: bool | None
 
 
 def resolve_recipe(saved: Recipe | None, manifest: Manifest | None = None, **options: Unpack[Options]) -> Recipe:

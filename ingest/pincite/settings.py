@@ -33,6 +33,7 @@ class ChunkSettings(Struct, frozen=True, forbid_unknown_fields=True):
     repeat_table_header: bool = True
     omit_header_on_overflow: bool = False
     merge_peers: bool = True
+    name_context: bool = True
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):

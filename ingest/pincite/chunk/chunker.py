@@ -60,23 +60,28 @@ class CitingChunker(HybridChunker):
 
     tokenizer: ChunkTokenizer
     table_format: TableFormat = "compact"
+    document_name: str = ""
+    """Leads each chunk's context."""
 
     @classmethod
-    def from_settings(cls, tokenizer: Tokenizer, settings: ChunkSettings) -> "CitingChunker":
+    def from_settings(cls, tokenizer: Tokenizer, settings: ChunkSettings, document_name: str = "") -> "CitingChunker":
         return cls(
             tokenizer=ChunkTokenizer(tokenizer=tokenizer, max_tokens=settings.max_tokens),
             table_format=settings.table_format,
             repeat_table_header=settings.repeat_table_header,
             omit_header_on_overflow=settings.omit_header_on_overflow,
             merge_peers=settings.merge_peers,
+            document_name=document_name if settings.name_context else "",
         )
 
     def chunk(
         self, dl_doc: DoclingDocument, continuations: Sequence[Continuation] = (), **kwargs: Any
     ) -> Iterator[CitedChunk]:
         items, budget = Items(dl_doc), Budget(self.tokenizer.get_tokenizer(), self.max_tokens)
+        (name,) = budget.shorten([Passage(self.document_name)], budget.room // 8)
         for section, path in _with_context(find_sections(items, continuations), budget):
-            for draft in self._drafts(section, path, items, budget):
+            is_title = path and path[0].text.casefold() == name.text.casefold()
+            for draft in self._drafts(section, path if is_title or not name.text else [name, *path], items, budget):
                 yield _finished(draft, section, items)
 
     def contextualize(self, chunk: BaseChunk) -> str:

@@ -7,6 +7,7 @@ from docling_core.types.doc import ContentLayer
 from pincite.chunk.budget import Tokenizer
 from pincite.chunk.chunker import CitedChunk, CitingChunker
 from pincite.chunk.items import Items
+from pincite.chunk.naming import name_line
 from pincite.chunk.regions import RegionFinder
 from pincite.reading import Reading
 from pincite.record import ItemProvenance, Record, chunk_id_of
@@ -69,7 +70,9 @@ def make_records(
 
     records = map(
         to_record,
-        CitingChunker.from_settings(tokenizer, settings).chunk(reading.document, reading.layout.continuations),
+        CitingChunker.from_settings(tokenizer, settings, name_line(document_id)).chunk(
+            reading.document, reading.layout.continuations
+        ),
     )
     # A note that two tables share can give the same chunk twice.
     return list({record.chunk_id: record for record in records}.values())

@@ -39,6 +39,7 @@ RepeatHeader = Annotated[bool | None, Option(help="Give each piece of a table it
 OmitHeader = Annotated[
     bool | None, Option(help="Drop the header where a row only fits without it.", rich_help_panel=_SETTINGS)
 ]
+NameContext = Annotated[bool | None, Option(help="Embed the file's name with each chunk.", rich_help_panel=_SETTINGS)]
 MergePeers = Annotated[bool | None, Option(help="Merge small neighbours under one heading.", rich_help_panel=_SETTINGS)]
 
 

@@ -43,6 +43,7 @@ def reindex(
     repeat_table_header: shared.RepeatHeader = None,
     omit_header_on_overflow: shared.OmitHeader = None,
     merge_peers: shared.MergePeers = None,
+    name_context: shared.NameContext = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Redo, from the retained files, the stages whose inputs changed."""

@@ -44,6 +44,7 @@ def ingest(
     repeat_table_header: shared.RepeatHeader = None,
     omit_header_on_overflow: shared.OmitHeader = None,
     merge_peers: shared.MergePeers = None,
+    name_context: shared.NameContext = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Read, chunk, embed and index documents."""
