@@ -37,7 +37,7 @@ def records_of(document: DoclingDocument, layout: Layout | None = None, **settin
         source_version="0" * 64,
         document_hash="1" * 64,
         tokenizer=tokenizer(),
-        settings=ChunkSettings(**settings),
+        settings=ChunkSettings(**{"name_context": False} | settings),
         revisions={},
     )
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pincite.compare.difference import Difference
+    from pincite.query.filters import SearchOptions
     from pincite.query.search import Hit
     from pincite.query.status import Status
     from pincite.report import Report
@@ -92,11 +93,11 @@ class Store:
         version = self._parts.catalog.find_document(document).version
         return DoclingDocument.load_from_json(self._parts.folder.document(version.document_hash))
 
-    def search(self, query: str, k: int = 5, *, document: str | None = None) -> "list[Hit]":
-        """The best `k` chunks, best first. `document` is an id or a file name."""
+    def search(self, query: str, k: int = 5, **options: "Unpack[SearchOptions]") -> "list[Hit]":
+        """The best `k` chunks that pass the filters, best first."""
         from pincite.query.search import search
 
-        return search(self._parts, query, k, document)
+        return search(self._parts, query, k, options)
 
     def cite(
         self, chunk_id: str, *, row: str | None = None, column: str | None = None, quote: str | None = None

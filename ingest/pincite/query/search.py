@@ -1,32 +1,81 @@
-"""Find the chunks nearest to a query."""
+"""Find the chunks that answer a query: by meaning, by its terms, and by the documents that it names."""
 
 import msgspec
+import numpy as np
 
 from pincite.embedder import shared_encoder
 from pincite.errors import StoreError, UsageError
+from pincite.query.filters import SearchOptions, allowed_chunks, check_options
+from pincite.query.ranking import candidates, scoring
+from pincite.query.ranking.variety import varied
+from pincite.query.ranking.view import View, view_of
 from pincite.record import Record
 from pincite.store.parts import Parts
+from pincite.store.terms import terms_of
+
+MOST_HITS = 1000
+LONGEST_QUERY = 10_000
+_CANDIDATES = 40
+"""From each source."""
+_RERANKED = 30
 
 
 class Hit(Record, kw_only=True):
     score: float
 
 
-def search(parts: Parts, query: str, k: int, document: str | None) -> list[Hit]:
-    if not query.strip() or k < 1:
-        raise UsageError("k must be at least 1" if query.strip() else "the query is empty")
-    model = parts.recipe.model
-    where = {"document_id": parts.catalog.find_document(document).document_id} if document else None
+def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]:
+    _check(query, k, options)
+    mode = options.get("mode") or "hybrid"
+    with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
+        view, allowed = view_of(parts), allowed_chunks(parts.catalog, options)
+        vector = None if mode == "keyword" else _embedded(parts, view, query)
+        terms = [] if mode == "dense" else terms_of(query)
+        named = view.names.strengths(terms)
+        count = max(2 * k, _CANDIDATES)
+        found = scoring.load(view, _gather(parts, view, vector, terms, named, count, allowed))
+        scoring.score(view, found, vector, terms, named)
+        found.sort(key=lambda candidate: (-candidate.score, candidate.number))
+        if reranker := options.get("rerank"):
+            from pincite.query.ranking.rerank import rerank
+
+            found = rerank(parts.catalog, reranker, query, found[: max(k, _RERANKED)])
+        best = found[:k] if mode == "dense" else varied(found, k)
+        chunks = parts.catalog.chunks(candidate.chunk_id for candidate in best)
+    return [Hit(**msgspec.structs.asdict(chunks[each.chunk_id].record), score=each.score) for each in best]
+
+
+def _check(query: str, k: int, options: SearchOptions) -> None:
+    check_options(options)
+    if not query.strip():
+        raise UsageError("the query is empty")
+    if len(query) > LONGEST_QUERY:
+        raise UsageError(f"the query is longer than {LONGEST_QUERY:,} characters")
+    if not 1 <= k <= MOST_HITS:
+        raise UsageError(f"k must be from 1 to {MOST_HITS:,}")
+
+
+def _embedded(parts: Parts, view: View, query: str) -> np.ndarray:
     if not parts.is_indexed:
-        raise StoreError(f"{parts.folder.path} has no index yet; ingest without --no-index to make one")
+        raise StoreError(f"{parts.folder.path} has no index yet; ingest without --no-index, or use --mode keyword")
     if parts.index.place.is_embedded and not parts.embedded.exists():
         raise StoreError(f"{parts.folder.chroma} is missing; `pincite verify --repair` makes it again")
-    (vector,) = shared_encoder(model).encode([query], "query")
-    with parts.index.open(model) as collection:
-        scores = collection.nearest(vector, k, where)
-        if len(parts.catalog.chunks(scores)) < len(scores):  # The collection holds other data too.
-            scores |= collection.nearest(vector, k, {"$and": [where, collection.own]} if where else collection.own)
-    # The catalog decides what can be found: Chroma may be a batch behind it.
-    found = [chunk.record for chunk in parts.catalog.chunks(scores).values() if chunk.searchable]
-    hits = [Hit(**msgspec.structs.asdict(record), score=scores[record.chunk_id]) for record in found]
-    return sorted(hits, key=lambda hit: -hit.score)[:k]
+    return shared_encoder(view.model).encode([query.encode(errors="replace").decode()], "query")[0]
+
+
+def _gather(
+    parts: Parts,
+    view: View,
+    vector: np.ndarray | None,
+    terms: list[str],
+    named: dict[str, float],
+    count: int,
+    allowed: candidates.Allowed,
+) -> set[int]:
+    favoured = view.names.foremost(named, set(allowed.values()) if allowed is not None else None)
+    in_favoured = [number for document_id in favoured for number in view.vectors_of(document_id)[0].tolist()]
+    numbers = set(candidates.with_terms(view, terms, count, allowed, in_favoured))
+    if vector is not None:
+        numbers.update(candidates.nearest(parts, view, vector, count, allowed))
+        numbers.update(candidates.nearest_in(view, favoured, vector, count, allowed))
+    return numbers

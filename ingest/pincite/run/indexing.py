@@ -21,6 +21,7 @@ def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:
         writer.on_progress(Progress("embedding", start, len(texts), document_id))
         encoder, some = shared_encoder(writer.recipe.model), texts[start : start + _TEXTS_PER_SLICE]
         vectors.add(some, (vector.tobytes() for vector in encoder.encode(some, "document")))
+        writer.parts.catalog.count_change()
         writer.manifest.runtime = encoder.runtime
         writer.manifest.embedded += len(some)
     if texts:

@@ -29,6 +29,7 @@ def switch(writer: Writer, states: Mapping[str, tuple[int | None, Details]]) -> 
             writer.make_current(document_id, version_no, details)
         parts.catalog.save_setting("recipe", writer.recipe)
         parts.catalog.save_setting("next_recipe", None)
+        parts.catalog.count_change()
         if new_collection:
             parts.index.withdraw(live_too=False)
             for entries in chain([[]], all_entries(parts)):

@@ -2,7 +2,8 @@
 
 import logging
 import uuid
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from pincite.audit.findings import summary
 from pincite.build import Built, Job
 from pincite.manifest import InputResult, Manifest, ModelChoice, Outcome
 from pincite.recipe import Recipe
+from pincite.record import Record
 from pincite.revisions import all_code, chunking_code
 from pincite.settings import Limits
 from pincite.store.catalog import Details, Document, Version
@@ -102,6 +104,7 @@ class Writer:
             chunked_with=chunking_code(),
             pages=built.pages,
             chunks=len(built.records),
+            title=_title(built.records),
             original_hash=stored.version.original_hash if stored and job.retained else original_hash,
             losses=tuple(built.losses),
         )
@@ -114,6 +117,12 @@ class Writer:
 
     def save_manifest(self) -> None:
         self.parts.folder.write(self.parts.folder.manifest(self.manifest.run_id), self.manifest.to_json())
+
+
+def _title(records: Sequence[Record]) -> str:
+    """The heading that most of the document stands under."""
+    ((heading, count),) = Counter((record.headings or [""])[0] for record in records).most_common(1)
+    return heading if 2 * count > len(records) else ""
 
 
 def log_trouble(result: InputResult) -> None:

@@ -33,6 +33,7 @@ class Version(Struct, frozen=True):
     chunked_with: dict[str, str]
     pages: int
     chunks: int
+    title: str
     original_hash: str | None = None
     """The engine's own document, where the audit repaired it."""
     losses: tuple[Finding, ...] = ()
@@ -81,6 +82,14 @@ class Catalog:
             self.db.execute("DELETE FROM config WHERE key = ?", key)
         else:
             self.db.execute("INSERT OR REPLACE INTO config VALUES (?, ?)", key, msgspec.json.encode(value))
+
+    @property
+    def changes(self) -> int:
+        """Rises whenever a search could find something else."""
+        return self.setting("changes", int) or 0
+
+    def count_change(self) -> None:
+        self.save_setting("changes", self.changes + 1)
 
     def document(self, document_id: str, *, retired_too: bool = False) -> Document | None:
         return next(self._documents(retired_too, "AND d.document_id = ?", document_id), None)

@@ -3,7 +3,7 @@
 import msgspec
 
 from pincite.record import Record
-from pincite.store import reviews
+from pincite.store import keywords, reviews
 from pincite.store.catalog import Catalog, Details, Document
 from pincite.store.database import as_list
 
@@ -16,6 +16,7 @@ def make_current(catalog: Catalog, run: int, document_id: str, version_no: int |
             _replace_chunks(catalog, document_id, last, version_no)
         if live and live.details.metadata != details.metadata:
             catalog.queue(_ids(catalog, document_id, current=True))
+        catalog.count_change()
         encoded = msgspec.json.encode(details)
         kept_version = version_no or (last and last.version_no)
         catalog.db.execute(
@@ -38,7 +39,7 @@ def _replace_chunks(catalog: Catalog, document_id: str, last: Document | None, v
     if last:
         _link_successors(catalog, last, catalog.records(version_no) if version_no else [])
     # An id fixes all of its entry but the review status.
-    catalog.queue({chunk_id for chunk_id, _ in before ^ _statuses(catalog, document_id)})
+    keywords.note_changed(catalog, {chunk_id for chunk_id, _ in before ^ _statuses(catalog, document_id)})
 
 
 def _link_successors(catalog: Catalog, last: Document, current: list[Record]) -> None:

@@ -92,10 +92,6 @@ class Collection:
             **{key: value for key, value in optional.items() if value},
         }
 
-    def nearest(self, vector: Any, count: int, where: dict[str, Any] | None = None) -> dict[str, float]:
-        """Ids with their cosine similarity, best first."""
-        found = self._chroma.query([vector], n_results=count, where=where, include=["distances"])
-        index = self._chroma.configuration_json
-        # Between unit vectors, the squared distance that a user's collection may use is twice the cosine distance.
-        scale = 0.5 if (index.get("hnsw") or index.get("spann") or {}).get("space") == "l2" else 1.0
-        return {key: 1 - scale * distance for key, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
+    def nearest(self, vector: Any, count: int, where: dict[str, Any] | None = None) -> list[str]:
+        """Best first. Between unit vectors, every distance that Chroma offers gives the same order."""
+        return self._chroma.query([vector], n_results=count, where=where, include=[])["ids"][0]

@@ -4,6 +4,7 @@ import msgspec
 
 from pincite.errors import StoreError
 from pincite.manifest import Manifest
+from pincite.store import keywords
 from pincite.store.parts import Parts
 from pincite.store.rebuild import rebuild_embedded
 
@@ -15,7 +16,7 @@ def forget(parts: Parts, document_id: str) -> int:
     db, catalog = parts.db, parts.catalog
     with db.transaction():
         chunk_ids = db.column("SELECT chunk_id FROM chunks WHERE document_id = ?", document_id)
-        catalog.queue(chunk_ids)
+        keywords.withdraw(catalog, chunk_ids)
         db.execute("INSERT OR IGNORE INTO forgotten SELECT chunk_id FROM chunks WHERE document_id = ?", document_id)
         db.execute(
             "DELETE FROM records WHERE version IN (SELECT version FROM versions WHERE document_id = ?)", document_id
@@ -32,6 +33,7 @@ def finish_erasing(parts: Parts) -> None:
     if document_ids is None:
         return
     parts.db.execute("DELETE FROM vectors WHERE text_hash NOT IN (SELECT text_hash FROM records)")
+    keywords.erase_deleted_terms(parts.catalog)
     sweep(parts)
     _strike_from_manifests(parts, document_ids)
     if parts.embedded.exists():

@@ -6,6 +6,7 @@ from typing import Literal
 from pincite.errors import NotFoundError
 from pincite.store.catalog import Catalog
 from pincite.store.database import as_list
+from pincite.store.keywords import note_changed
 
 Decision = Literal["approved", "rejected"]
 
@@ -45,4 +46,4 @@ def _record(catalog: Catalog, chunk_id: str, decision: str, number: int) -> None
            WHERE chunk_id = ?3 AND (decided < ?2 OR (decided = ?2 AND ?1 = 'rejected'))""",
         *(decision, number, chunk_id),
     )
-    catalog.queue([chunk_id])
+    note_changed(catalog, [chunk_id])

@@ -38,7 +38,7 @@ def stale_stages(version: Version, recipe: Recipe) -> list[Reason]:
     read = dict(_changes(version.read_with, reading_code(_by_engine(version), version.recipe.read)))
     for name, change in (dict(_changes(version.chunked_with, chunking_code())) | read).items():
         cause: Any = name if name in ("reader", "chunker") else "package"
-        reasons.append(Reason("read" if name in read else "chunk", cause, change))
+        reasons.append(Reason("read" if name in read else "chunk", cause, change.removeprefix(f"{cause} ")))
     return reasons
 
 

@@ -64,3 +64,19 @@ CREATE TABLE unsynced (chunk_id TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- Documents that a forced re-index has yet to reach.
 CREATE TABLE forced (document_id TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- What search needs of each searchable chunk, in rows far narrower than its record.
+CREATE TABLE facets (
+    chunk INTEGER PRIMARY KEY REFERENCES chunks,
+    document_id TEXT NOT NULL,
+    pages TEXT NOT NULL,
+    headings TEXT NOT NULL,
+    kinds TEXT NOT NULL,
+    review_status TEXT NOT NULL,
+    text_hash BLOB NOT NULL
+);
+CREATE INDEX facets_of_document ON facets (document_id);
+
+-- The terms of the same chunks, under the same numbers. terms.py makes them, so SQLite only splits at spaces.
+CREATE VIRTUAL TABLE keywords USING fts5(terms, tokenize = "ascii tokenchars '.'", detail = none, columnsize = 0);
+CREATE VIRTUAL TABLE keyword_counts USING fts5vocab(keywords, row);

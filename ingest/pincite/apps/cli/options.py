@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,9 @@ from typer import Context, Option
 
 from pincite.errors import UsageError
 from pincite.manifest import Metadata
+from pincite.query.filters import Mode, SearchOptions
 from pincite.recipe import Options
+from pincite.record import ReviewStatus
 from pincite.settings import Engine, Escalation, OcrMode, TableFormat, TableMode
 
 _SETTINGS = "Settings (saved in the store)"
@@ -18,6 +21,20 @@ StorePath = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Password = Annotated[str | None, Option(envvar="PINCITE_PASSWORD", help="Opens locked PDFs. It is never stored.")]
 DocumentName = Annotated[str | None, Option("--document", help="Only this document: an id or a file name.")]
+
+_SEARCH = "Search"
+Documents = Annotated[
+    list[str] | None, Option("--document", help="An id or a file name. Repeatable.", rich_help_panel=_SEARCH)
+]
+Pages = Annotated[str | None, Option(metavar="N[-M]", help="A page or a range.", rich_help_panel=_SEARCH)]
+Heading = Annotated[str | None, Option(help="Part of a heading above the chunk.", rich_help_panel=_SEARCH)]
+Kind = Annotated[str | None, Option(help="An item label, such as table.", rich_help_panel=_SEARCH)]
+Reviewed = Annotated[ReviewStatus | None, Option(help="The chunk's review status.", rich_help_panel=_SEARCH)]
+MetaFilter = Annotated[
+    list[str] | None, Option("--meta", metavar="KEY=VALUE", help="Your metadata. Repeatable.", rich_help_panel=_SEARCH)
+]
+SearchMode = Annotated[Mode | None, Option(help="The signals used.", show_default="hybrid", rich_help_panel=_SEARCH)]
+Rerank = Annotated[str | None, Option(metavar="MODEL", help="A cross-encoder.", rich_help_panel=_SEARCH)]
 
 _CHROMA = "Chroma (saved in the store)"
 ChromaUrl = Annotated[
@@ -46,6 +63,20 @@ MergePeers = Annotated[bool | None, Option(help="Merge small neighbours under on
 def settings_given(context: Context) -> Any:
     """Those of a command's options that are settings, as keyword arguments."""
     return {name: value for name, value in context.params.items() if name in Options.__annotations__}
+
+
+def search_options(context: Context) -> Any:
+    """Those of a command's options that steer a search, as keyword arguments. `meta` gives `metadata`."""
+    given = {name: value for name, value in context.params.items() if name in SearchOptions.__annotations__}
+    return given | {"pages": parse_pages(given.get("pages")), "metadata": parse_metadata(context.params.get("meta"))}
+
+
+def parse_pages(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", text)):
+        raise UsageError(f"--pages takes a page or a range such as 3-7, not {text!r}")
+    return int(match[1]), int(match[2] or match[1])
 
 
 def parse_metadata(pairs: list[str] | None) -> Metadata | None:

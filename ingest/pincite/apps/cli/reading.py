@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
@@ -22,10 +22,18 @@ class Query(msgspec.Struct):
 
 @app.command()
 def search(
+    context: Context,
     query: Annotated[str | None, Argument(show_default=False)] = None,
     store: shared.StorePath = None,
     k: Annotated[int, Option("-k", help="How many chunks to return.")] = 5,
-    document: shared.DocumentName = None,
+    document: shared.Documents = None,
+    pages: shared.Pages = None,
+    heading: shared.Heading = None,
+    kind: shared.Kind = None,
+    review_status: shared.Reviewed = None,
+    meta: shared.MetaFilter = None,
+    mode: shared.SearchMode = None,
+    rerank: shared.Rerank = None,
     queries: Annotated[
         Path | None, Option(exists=True, dir_okay=False, help="JSON Lines of {query, document?}; one result a line.")
     ] = None,
@@ -36,7 +44,9 @@ def search(
         raise UsageError("give either a query or --queries")
     with Store(store) as opened:
         for asked in _read_queries(queries) if queries else [Query(query or "")]:
-            hits = opened.search(asked.query, k, document=asked.document or document)
+            hits = opened.search(
+                asked.query, k, **shared.search_options(context) | {"document": asked.document or document}
+            )
             if as_json:
                 print_json({"hits": hits})
             else:

@@ -1,0 +1,1 @@
+"""The signals that rank chunks for a query, and their fusion."""

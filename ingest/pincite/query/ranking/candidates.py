@@ -1,0 +1,70 @@
+"""Gather the chunks worth scoring: those nearest in meaning, and those with the query's rarest terms."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pincite.query.ranking.view import View
+from pincite.store.database import as_list
+from pincite.store.parts import Parts
+
+Allowed = Mapping[int, str] | None
+"""The chunks that the filters let through, with their documents. None is all."""
+
+# Chroma's own filters take ten times as long as a search, so a narrow choice is compared here, vector by vector.
+_MOST_COMPARED = 20_000
+_LEAST_SHARE_FOR_CHROMA = 0.1
+# Reading a term's chunks costs time, and the commonest terms say least.
+_MOST_POSTINGS = 6000
+
+
+def nearest(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: Allowed) -> list[int]:
+    if allowed is not None and len(allowed) < max(_MOST_COMPARED, _LEAST_SHARE_FOR_CHROMA * view.size):
+        return nearest_in(view, set(allowed.values()), vector, count, allowed)
+    wanted = count if allowed is None else count * view.size // len(allowed)
+    with parts.index.open(view.model) as collection:
+        chunk_ids = collection.nearest(vector, wanted)
+        numbers = _numbers(view, chunk_ids)
+        if len(numbers) < len(chunk_ids):  # The collection holds other data too, or is a batch behind the catalog.
+            numbers += _numbers(view, collection.nearest(vector, wanted, collection.own))
+    found = [number for number in numbers if allowed is None or number in allowed]
+    if allowed is not None and len(found) < count // 2:
+        return nearest_in(view, set(allowed.values()), vector, count, allowed)
+    return found
+
+
+def nearest_in(view: View, document_ids: Iterable[str], vector: np.ndarray, count: int, allowed: Allowed) -> list[int]:
+    """Exactly, from the catalog's vectors."""
+    scored = [(numbers, matrix @ vector) for numbers, matrix in map(view.vectors_of, document_ids) if len(numbers)]
+    if not scored:
+        return []
+    numbers, scores = (np.concatenate(column) for column in zip(*scored, strict=True))
+    best_first = numbers[np.argsort(-scores)].tolist()
+    return [number for number in best_first if allowed is None or number in allowed][:count]
+
+
+def with_terms(
+    view: View, terms: Sequence[str], count: int, allowed: Allowed, favoured: Iterable[int] = ()
+) -> list[int]:
+    """The chunks whose terms from the query are rarest together: the best overall, and the best of those favoured."""
+    weights: Counter[int] = Counter()
+    postings = 0
+    first, last = (min(allowed, default=0), max(allowed, default=0)) if allowed is not None else (0, 2**62)
+    sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?"
+    for term in sorted(filter(view.holders, set(terms)), key=lambda term: (view.holders(term), term)):
+        if weights and postings + (view.holders(term) if allowed is None else 0) > _MOST_POSTINGS:
+            break
+        holders = view.db.column(sql, f'"{term}"', first, last, _MOST_POSTINGS if allowed is None else -1)
+        postings += len(holders)
+        rarity = view.rarity(term)
+        for number in holders:
+            if allowed is None or number in allowed:
+                weights[number] += rarity
+    among_favoured = Counter({number: weights[number] for number in favoured if number in weights})
+    return [number for some in (weights, among_favoured) for number, _ in some.most_common(count)]
+
+
+def _numbers(view: View, chunk_ids: Sequence[str]) -> list[int]:
+    sql = "SELECT chunk FROM chunks WHERE searchable AND chunk_id IN (SELECT value FROM json_each(?))"
+    return view.db.column(sql, as_list(chunk_ids))

@@ -1,0 +1,62 @@
+"""How strongly a question names each document: by its path, its title or its metadata."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pincite.store.catalog import Document
+from pincite.store.terms import terms_of
+
+_MOST_RUN_TOGETHER = 3
+_MOST_DOCUMENTS, _MOST_CHUNKS = 3, 10_000
+
+
+class Names:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.chunks = {document.document_id: document.version.chunks for document in documents}
+        named = [(document.document_id, set(terms_of(name))) for document in documents for name in _names(document)]
+        owners: dict[str, set[str]] = defaultdict(set)
+        for document_id, terms in named:
+            for term in terms:
+                owners[term].add(document_id)
+        # A word that all documents have in their names, such as their common folder, tells none apart.
+        self._weight = {term: math.log(len(documents) / len(found)) for term, found in owners.items()}
+        self._names = [(key, terms, sum(map(self._weight.__getitem__, terms))) for key, terms in named]
+        self._names_with: dict[str, list[int]] = defaultdict(list)
+        for index, (_, terms) in enumerate(named):
+            for term in terms:
+                if self._weight[term]:
+                    self._names_with[term].append(index)
+
+    def strengths(self, query_terms: Sequence[str]) -> dict[str, float]:
+        """From 0 to 1: the share of a name that the query holds, for the best of a document's names."""
+        asked = {*query_terms, *_run_together(query_terms)}
+        strengths: dict[str, float] = {}
+        for index in {index for term in asked for index in self._names_with.get(term, ())}:
+            document_id, terms, whole = self._names[index]
+            share = sum(self._weight[term] for term in terms & asked) / whole
+            strengths[document_id] = max(share, strengths.get(document_id, 0))
+        return strengths
+
+    def foremost(self, strengths: dict[str, float], among: set[str] | None) -> list[str]:
+        """The documents that are named most strongly, as many as can be looked through."""
+        chosen, room = [], _MOST_CHUNKS
+        for document_id in sorted(
+            strengths.keys() & (among or strengths.keys()), key=lambda key: (-strengths[key], key)
+        ):
+            if self.chunks[document_id] <= room and len(chosen) < _MOST_DOCUMENTS:
+                chosen.append(document_id)
+                room -= self.chunks[document_id]
+        return chosen
+
+
+def _names(document: Document) -> list[str]:
+    path = document.document_id.rpartition(".")[0] or document.document_id
+    metadata = " ".join(map(str, document.details.metadata.values()))
+    return [path, document.version.title, metadata]
+
+
+def _run_together(terms: Sequence[str]) -> list[str]:
+    """A file name often has no spaces."""
+    lengths = range(2, _MOST_RUN_TOGETHER + 1)
+    return ["".join(terms[at : at + length]) for length in lengths for at in range(len(terms) - length + 1)]

@@ -1,0 +1,40 @@
+"""Keep the catalog's keyword index and facets level with the chunks that can be searched."""
+
+from collections.abc import Collection
+
+from pincite.store.catalog import Catalog, text_hash
+from pincite.store.database import as_list
+from pincite.store.terms import terms_of
+
+_NUMBERS = "SELECT chunk FROM chunks WHERE chunk_id IN (SELECT value FROM json_each(?))"
+
+
+def note_changed(catalog: Catalog, chunk_ids: Collection[str]) -> None:
+    """For chunks that came, went or were reviewed. It is part of the transaction that changed them."""
+    db = catalog.db
+    withdraw(catalog, chunk_ids)
+    numbers = dict(db.execute(_NUMBERS.replace("chunk FROM", "chunk_id, chunk FROM"), as_list(chunk_ids)))
+    records = sorted(
+        ((numbers[key], chunk.record) for key, chunk in catalog.chunks(chunk_ids).items() if chunk.searchable),
+        key=lambda pair: pair[0],
+    )
+    for number, record in records:
+        facets = (as_list(record.pages), "\n".join(record.headings).casefold(), as_list(record.kinds))
+        db.execute(
+            "INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(number, record.document_id, *facets, record.review_status, text_hash(record.embedding_text)),
+        )
+    rows = ((number, " ".join(terms_of(record.embedding_text))) for number, record in records)
+    db.connection.executemany("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", rows)
+
+
+def withdraw(catalog: Catalog, chunk_ids: Collection[str]) -> None:
+    catalog.queue(chunk_ids)
+    catalog.db.execute(f"DELETE FROM keywords WHERE rowid IN ({_NUMBERS})", as_list(chunk_ids))
+    catalog.db.execute(f"DELETE FROM facets WHERE chunk IN ({_NUMBERS})", as_list(chunk_ids))
+    catalog.count_change()
+
+
+def erase_deleted_terms(catalog: Catalog) -> None:
+    """FTS5 only marks a row as deleted, and keeps its terms until it is rebuilt."""
+    catalog.db.execute("INSERT INTO keywords (keywords) VALUES ('rebuild')")
