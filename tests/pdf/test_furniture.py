@@ -73,3 +73,10 @@ def test_a_floating_line_whose_number_counts_with_the_pages_is_a_footer(page):
         page.text(72, baseline, f"{number} Harbour Co.")
         page.new_page()
     assert [facts.label for facts in read(page).layout.pages.values()] == ["7", "8", "9"]
+
+
+def test_numbers_down_a_long_strip_are_not_page_numbers(page):
+    page.canvas.setPageSize((240, 9000))
+    for step in range(1, 6):
+        page.canvas.drawString(200, 9000 - 150 * step, str(10 * step))
+    assert texts(read(page).document, "page_header") == []

@@ -1,5 +1,7 @@
 import pytest
 
+from pdf_drawing import Drawing
+from pdf_reading import read
 from pincite.read.pdf.block import Sheet, lines_to_block
 from pincite.read.pdf.engine import read_pdf
 from pincite.read.pdf.latex import lines_to_latex
@@ -92,3 +94,24 @@ def test_a_damaged_page_is_a_finding(tmp_path):
     reading = read_pdf(path, "torn", ReadSettings())
     assert [item.text for item in reading.document.texts] == ["Sound"]
     assert [(finding.name, finding.page_no) for finding in reading.layout.findings] == [("unreadable_page", 2)]
+
+
+@pytest.mark.parametrize(("italic", "expected"), [(True, "a_11 x_1"), (False, "a11x1")])
+def test_only_a_variable_is_kept_apart_from_its_subscript(italic, expected):
+    words = [word("a", 0), word("11", 5, 102, 7), word("x", 12), word("1", 17, 102, 7)]
+    words[0].italic = words[2].italic = italic
+    assert str(written(words)) == expected
+
+
+def test_subscripts_that_outnumber_the_letters_do_not_set_the_line_s_size():
+    found = to_line([word("d", 0), word("model", 5, 102, 7), word("=", 26), word("8", 34)])
+    assert (found.size, found.baseline) == (10, 100)
+
+
+def test_a_word_drawn_in_two_parts_upside_down_is_whole(tmp_path):
+    page = Drawing(tmp_path / "turned.pdf")
+    page.canvas.translate(612, 792)
+    page.canvas.rotate(180)
+    page.text(72, 100, "Every crate in the har")
+    page.text(72 + page.canvas.stringWidth("Every crate in the har", "Helvetica", 10), 100, "bour was counted")
+    assert [item.text for item in read(page).document.texts] == ["Every crate in the harbour was counted"]

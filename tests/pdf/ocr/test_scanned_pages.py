@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from functools import partial
 
 import numpy as np
 import pytest
@@ -11,11 +10,12 @@ from reportlab.lib.utils import ImageReader
 
 from pdf_drawing import HEIGHT, Drawing
 from pincite.geometry import centred_in
+from pincite.limits import Limits
 from pincite.read.pdf.frame import then, transformed
 from pincite.read.pdf.ocr import pages
 from pincite.read.pdf.turning import inverse, turning
 from pincite.reading import cell_key
-from pincite.run.pool import spread
+from pincite.run.pool import spreading
 from scans import DPI, PROSE, ROWS, SIZE, cells, findings, pixels_of, read, report, saved, texts
 
 LAYER = "The office keeps these figures for the port authority and sends them in every month."
@@ -175,7 +175,7 @@ def test_pages_spread_over_processes_are_read_as_in_one(scan, tmp_path):
     path = saved(
         scan, tmp_path / "scan.pdf", save_all=True, append_images=[scan.rotate(180), scan.point(lambda _: 255)]
     )
-    alone, together = read(path), read(path, partial(spread, 2))
+    alone, together = read(path), read(path, spreading(2, Limits()))
     assert alone.layout.words and (alone.layout, alone.document) == (together.layout, together.document)
 
 
@@ -184,3 +184,23 @@ def test_pages_spread_over_processes_are_read_as_in_one(scan, tmp_path):
 def test_a_point_comes_back_from_any_turn(turn, skew, x, y):
     there = turning(600, 800, turn, skew)
     assert transformed((x, y, x, y), then(there, inverse(there))) == pytest.approx((x, y, x, y), abs=1e-6)
+
+
+@pytest.mark.parametrize("under_image", [False, True])
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("the clerks counted every crate in the yard", ["ocr"]),
+        ("tlie clErks c0unted ev^ry crate in thr yard", ["ocr", "ocr_low_confidence"]),
+    ],
+)
+def test_a_scan_s_own_layer_is_a_finding_and_a_misread_one_is_doubted(scan, tmp_path, under_image, line, expected):
+    page = Drawing(tmp_path / "layered.pdf")
+    page.canvas.setCropBox((0, HEIGHT - 220, 300, HEIGHT))
+    if not under_image:
+        place(page, scan, 0, 0)
+    for row in range(8):
+        page.canvas.drawString(30, HEIGHT - 45 - 14 * row, line, mode=0 if under_image else 3)
+    if under_image:
+        place(page, scan, 0, 0)
+    assert findings(read(page.save())) == expected

@@ -1,6 +1,6 @@
 from pincite.read.pdf.page import Fill, Rule, Word
 from pincite.read.pdf.tables.find import find_tables
-from table_pages import PITCH, SENTENCE, centred, columns, page, statement, texts, width, words
+from table_pages import PITCH, SENTENCE, centred, columns, grid, page, statement, texts, width, words
 
 INCOME = [
     ["(Millions)", "2025", "2024"],
@@ -172,3 +172,23 @@ def test_shaded_title_band_is_the_header_of_unnamed_columns():
     sheet.fills = [Fill((50, 82, 180, 98), "203020")]
     [table] = find_tables(sheet)
     assert (texts(table), table.header_rows) == ([["Fish of the lower lakes"] * 2, *rows], 1)
+
+
+def test_a_title_and_a_top_rule_part_two_tables_with_the_same_columns():
+    rows = [["Goods", "Store", "Clerk"], ["Crates", "North", "Ames"], ["Sacks", "South", "Bell"]]
+    lefts = 50, 200, 350
+    placed = columns(rows, lefts) + words("Second yard", 50, 150) + columns(rows, lefts, top=174)
+    assert [texts(table) for table in find_tables(page(placed, [Rule(171, 48, 400)]))] == [rows, rows]
+
+
+def test_a_running_head_centred_over_a_table_is_not_in_its_header():
+    rows = [["Goods", "Store", "Clerk"], ["Crates", "North", "Ames"], ["Sacks", "South", "Bell"]]
+    [table] = find_tables(page(centred("Part IV", 212, 78) + columns(rows, (50, 200, 350))))
+    assert texts(table) == rows
+
+
+def test_a_note_beside_a_framed_table_is_not_its_first_column():
+    rows = [*INCOME, ["Tax", "100", "90"], ["Net", "400", "360"]]
+    placed = statement(rows, left=250, rights=(400, 480)) + words("Not to scale", 60, 100 + 3 * PITCH)
+    across, down = grid((245, 485), (96, 180))
+    assert [texts(table) for table in find_tables(page(placed, across, down))] == [rows]

@@ -12,6 +12,7 @@ from pincite.read.pdf.extract import extract_pages, open_pdf
 from pincite.read.pdf.figures import find_figures
 from pincite.read.pdf.lines import words_to_lines
 from pincite.read.pdf.ocr.facts import OCR_FONT, ScanFacts, unread_facts
+from pincite.read.pdf.ocr.inherited import layer_findings
 from pincite.read.pdf.ocr.judge import judge
 from pincite.read.pdf.ocr.languages import chosen_language
 from pincite.read.pdf.page import Page
@@ -58,7 +59,9 @@ def _without_ocr(page: Page, settings: ReadSettings) -> ReadPage | None:
     verdict = judge(page)
     if settings.ocr == "always" or (settings.ocr == "auto" and verdict.needs_ocr):
         return None
-    return ReadPage(page_to_sheet(page), unread_facts(page.page_no, verdict))
+    facts = unread_facts(page.page_no, verdict)
+    facts.findings += layer_findings(page)
+    return ReadPage(page_to_sheet(page), facts)
 
 
 def _with_ocr(pdf: PdfDocument, page: Page, settings: ReadSettings) -> ReadPage:
@@ -66,7 +69,8 @@ def _with_ocr(pdf: PdfDocument, page: Page, settings: ReadSettings) -> ReadPage:
 
     facts = ocr_page(pdf, page, judge(page), chosen_language(settings.ocr_lang), settings.ocr == "always")
     sheet = page_to_sheet(page)
-    if not facts.all_ocr:
+    if page.words and not facts.all_ocr:
+        facts.findings += layer_findings(page)
         facts.ocr_words = [viewer_box(word.box, sheet) for word in page.words if word.font == OCR_FONT]
     return ReadPage(sheet, facts)
 

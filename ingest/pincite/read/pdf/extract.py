@@ -19,8 +19,8 @@ from pincite.read.pdf.graphics import Artwork, add_graphics
 from pincite.read.pdf.page import UNREADABLE, Page
 from pincite.read.pdf.spelling import respell
 from pincite.read.pdf.tags import add_tags, mark_names
-from pincite.read.pdf.visible import doubted_words, keep_visible, switch_off, unseen_words
-from pincite.read.pdf.words import Pieces, PrintedWords
+from pincite.read.pdf.visible import doubted_words, has_ocr_layer, keep_visible, switch_off, unseen_words
+from pincite.read.pdf.words import Pieces, PrintedWords, rejoined
 
 _LETTER = 612, 792
 
@@ -79,6 +79,9 @@ def _extract(source: pdfium.PdfPage, page_no: int) -> Page:
                 printed, unseen = _judged_words(source, page, pieces, artwork)
     if pieces:
         keep_visible(page, printed, unseen)
+        if turn == 180:
+            page.words = rejoined(page.words)
+        page.has_ocr_layer = has_ocr_layer(page, printed, artwork)
         respell(page)
     add_checkboxes(page, artwork.squares, list(annotation_words(source, page, to_frame)))
     return page

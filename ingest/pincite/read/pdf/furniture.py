@@ -12,6 +12,8 @@ _MARGIN = 0.14
 _EDGE = 0.09
 _DRIFT = 0.015
 
+_TALLEST = 2
+"""In page widths. The margins of a long strip are no deeper than those of a page this high."""
 _NEARBY_PAGES = 4
 _MOST_PAGES = 0.6
 _DISPLAY_SIZE = 1.25
@@ -181,7 +183,7 @@ def _is_attached(block: Block, sheet: Sheet) -> bool:
 
 def _from_edge(block: Block, sheet: Sheet) -> float:
     """How far it reaches in from the nearer of the top and the foot."""
-    return min(block.box[3], sheet.height - block.box[1]) / sheet.height
+    return min(block.box[3], sheet.height - block.box[1]) / min(sheet.height, _TALLEST * sheet.width)
 
 
 def _is_margin_stamp(block: Block, sheet: Sheet) -> bool:

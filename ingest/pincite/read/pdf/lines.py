@@ -18,6 +18,7 @@ _WORD_SPACE = 0.8
 _STRETCHED_SPACE = 3.0
 _TAB = 4.5
 _GUTTER_REACH = 5.0
+_INDEX_SHIFT, _INDEX_GAP = 0.08, 0.15
 
 _BUCKET = 8
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
@@ -79,8 +80,7 @@ def to_line(words: list[Word]) -> Line:
         count = len(word.text)
         letters[word.size, word.font] += count
         total, bold, italic = total + count, bold + count * word.bold, italic + count * word.italic
-    size, font = max(letters, key=letters.__getitem__)
-    main = next(word for word in words if word.size == size and word.font == font)
+    main = _main_word(words, letters) if len(letters) > 1 else words[0]
     lefts, tops, rights, bottoms = zip(*map(_EDGES, words), strict=True)
     return Line(
         words,
@@ -89,12 +89,27 @@ def to_line(words: list[Word]) -> Line:
         min(tops),
         max(rights),
         max(bottoms),
-        main.top + ASCENT * size,
-        size,
-        font,
+        main.top + ASCENT * main.size,
+        main.size,
+        main.font,
         bold > 0.85 * total,
         italic > 0.85 * total,
     )
+
+
+def _main_word(words: list[Word], letters: dict[tuple[float, str], int]) -> Word:
+    """The first word in the type that has most letters, unless that is the type of indices."""
+    size, font = max(letters, key=letters.__getitem__)
+    at = next(n for n, word in enumerate(words) if word.size == size and word.font == font)
+    if at and _is_index(words[at], words[at - 1]):
+        return _main_word(words, {style: count for style, count in letters.items() if style[0] > size})
+    return words[at]
+
+
+def _is_index(word: Word, base: Word) -> bool:
+    shift = abs(word.top + ASCENT * word.size - base.top - ASCENT * base.size)
+    is_smaller = 0.55 * base.size < word.size < 0.85 * base.size
+    return is_smaller and shift > _INDEX_SHIFT * base.size and word.left - base.right < _INDEX_GAP * base.size
 
 
 def _reversed_where(words: list[Word], flags: list[bool]) -> list[Word]:

@@ -75,9 +75,11 @@ element_content_id = _bound(raw.FPDF_StructElement_GetChildMarkedContentID, c_in
 
 def filled(function: Callable[..., Any], *arguments: Any, out: np.ndarray, apart: bool = False) -> np.ndarray:
     """Gives a function of many calls the address of each row of `out`, or `apart` that of each number."""
-    memory = c_char.from_buffer(out)
-    starts = range(0, out.strides[0], out.itemsize)[: None if apart else 1]
-    deque(function(*arguments, *(map(byref, repeat(memory), range(n, out.nbytes, out.strides[0])) for n in starts)), 0)
+    memory = c_char.from_buffer(out.data)
+    row_size = out.strides[0]
+    starts = range(0, row_size, out.itemsize if apart else row_size)
+    addresses = [map(byref, repeat(memory), range(start, out.nbytes, row_size)) for start in starts]
+    deque(function(*arguments, *addresses), 0)
     out[~np.isfinite(out)] = 0
     return out
 

@@ -65,6 +65,8 @@ class Page(Struct):
     """Words that a reader cannot see, counted by reason."""
     skew: float = 0.0
     """Degrees clockwise by which a scan sloped before it was set level in this frame."""
+    has_ocr_layer: bool = False
+    """Whether it is a scan whose words leave no ink, so that some earlier OCR put them there."""
 
 
 class Cell(Struct, gc=False):

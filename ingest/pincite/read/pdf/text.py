@@ -139,6 +139,11 @@ def viewer_box(box: Box, sheet: Sheet) -> Box:
     return rounded(frame_to_viewer(box, sheet.turn, sheet.width, sheet.height))
 
 
+def _is_variable(word: Word) -> bool:
+    """It ends in a lone italic letter. An upright name, as in CO2 or VCC, is typed and searched for as one word."""
+    return word.italic and word.text[-1].isalpha() and not word.text[-2:-1].isalpha()
+
+
 def _between_touching(before: Word, after: Word) -> str:
     if before.text[-1].isdigit() and after.text[0].isdigit():
         return " "
@@ -147,5 +152,7 @@ def _between_touching(before: Word, after: Word) -> str:
     # A raised number is a note's mark or a power: joined to a value, it would read as one more digit.
     small, large = (after, before) if after.size < before.size else (before, after)
     is_raised = small.bottom < large.bottom - 0.25 * large.size
+    if not is_raised and _is_variable(large) and small.text[0].isalnum() and after.text[0].isalnum():
+        return "_" if small is after else " "
     is_mark = is_raised and not (small is after and small.text.isalpha() and len(small.text) > 1)
     return " " if is_mark and after.text[0] not in ".,;:)" else ""

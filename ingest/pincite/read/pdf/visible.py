@@ -19,6 +19,7 @@ from pincite.read.pdf.styles import NO_INK
 from pincite.read.pdf.words import PrintedWords
 
 _SCAN_COVER = 0.5
+_FEWEST_IN_LAYER = 10
 _WHITE = 0xFFFFFF
 _PAINTS_AT_ONCE = 256
 _RENDER_SCALE, _LONGEST_RENDER = 1.5, 3000
@@ -107,6 +108,18 @@ def keep_visible(page: Page, printed: PrintedWords, unseen: np.ndarray) -> None:
             placed[place] = last[word.text] = word
             page.words.append(word)
     page.left_out = dict(left_out + Counter(page.left_out))
+
+
+def has_ocr_layer(page: Page, printed: PrintedWords, artwork: Artwork) -> bool:
+    """Whether the page is a scan, and most words are inkless or were drawn before its image."""
+    if not _is_scan(page):
+        return False
+    least = _SCAN_COVER * page.width * page.height
+    left, top, right, bottom, painted, colour = np.array(artwork.paints).reshape(-1, 6).T
+    covered_at = painted[(colour < 0) & ((right - left) * (bottom - top) > least)].max(initial=-1)
+    turn = np.fromiter(map(artwork.order.get, printed.styles.objects.tolist(), repeat(np.inf)), float)
+    unprinted = (printed.styles.ink == NO_INK) | (turn < covered_at)
+    return bool(unprinted.sum() > max(len(unprinted) / 2, _FEWEST_IN_LAYER))
 
 
 def _glyph_objects(printed: PrintedWords, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

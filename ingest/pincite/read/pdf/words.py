@@ -18,6 +18,7 @@ ASCENT = 0.8
 
 # In font sizes.
 _WORD_GAP = 0.22
+_ABUTTING = 0.05
 _GAP_BETWEEN_INK = 0.4
 _BASELINE_SHIFT = 0.13
 _WIDEST_TRACKING = 0.6
@@ -143,6 +144,20 @@ class Pieces:
                 usual = np.median(gaps[inner])
                 tracked[start:end] = (usual < _WIDEST_TRACKING) & (gaps < usual + 0.13)
         return tracked
+
+
+def rejoined(words: list[Word]) -> list[Word]:
+    """PDFium orders a line's text objects from the left, so it cuts a word that spans two of them upside down."""
+    kept: list[Word] = []
+    joined: set[int] = set()
+    for word in sorted((word for word in words if not word.angle), key=lambda word: (round(word.top), word.left)):
+        last = kept[-1] if kept else None
+        if last and max(abs(word.left - last.right), abs(word.top - last.top)) < _ABUTTING * word.size:
+            last.text, last.right = last.text + word.text, word.right
+            joined.add(id(word))
+        else:
+            kept.append(word)
+    return [word for word in words if id(word) not in joined]
 
 
 def _piece_starts(glyphs: Glyphs) -> np.ndarray:

@@ -4,9 +4,10 @@ from pincite.geometry import centred_in
 from pincite.read.pdf.page import Page, Table, Word
 from pincite.read.pdf.tables.aligned import lines_to_table
 from pincite.read.pdf.tables.flows import lines_to_flows
+from pincite.read.pdf.tables.frames import within_frame
 from pincite.read.pdf.tables.judge import is_aligned_table, is_drawn_table
 from pincite.read.pdf.tables.lattice import Lattice, find_lattices, hides_structure, lattice_to_table, with_names_above
-from pincite.read.pdf.tables.phrases import words_to_lines
+from pincite.read.pdf.tables.phrases import Line, words_to_lines
 from pincite.read.pdf.tables.regions import find_regions, is_outside
 from pincite.read.pdf.tables.ruling import Ruling, page_to_ruling
 from pincite.read.pdf.tables.stacks import span_stacks
@@ -76,5 +77,11 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
 def _aligned_tables(words: list[Word], page: Page, ruling: Ruling) -> list[Table]:
     lines = words_to_lines((word for word in words if not word.angle), ruling.vertical)
     flows = lines_to_flows(lines, ruling.horizontal, ruling.vertical)
-    tables = (lines_to_table(region, ruling) for flow in flows for region in find_regions(flow, ruling))
+    tables = (_region_to_table(region, ruling) for flow in flows for region in find_regions(flow, ruling))
     return [table for table in tables if table and is_aligned_table(table, page, ruling)]
+
+
+def _region_to_table(lines: list[Line], ruling: Ruling) -> Table | None:
+    table = lines_to_table(lines, ruling)
+    framed = within_frame(table, ruling) if table and ruling.vertical else []
+    return lines_to_table(framed, ruling) if framed else table

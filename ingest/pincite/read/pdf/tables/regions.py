@@ -119,7 +119,14 @@ def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -
         return False
     if values and has_values(last) and max(gaps) > 0.8 * line.size and _starts_header(line, lone, ruling):
         return False
+    is_titled = bool(lone) and not lone[-1].phrases[0].is_value
+    if is_titled and not values and min(gaps[0], gaps[-1]) > 0.8 * line.size and _is_roofed(line, ruling):
+        return False  # A title that stands free, then the top rule of another table.
     return _gaps_agree(line, fullest) or _gaps_agree(line, last)
+
+
+def _is_roofed(line: Line, ruling: Ruling) -> bool:
+    return coverage(between(ruling.horizontal, line.top - 0.6 * line.size, line.middle), line.left, line.right) > 0.9
 
 
 def _values_line_up(a: Line, b: Line) -> bool:
@@ -179,7 +186,9 @@ def _heads(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bo
         return is_label and (roofed or has_values(first) or line.bottom > first.top + 0.2 * line.size)
     under = between(ruling.horizontal, line.middle, first.middle)
     off_centre = abs(line.left + line.right - columns[0].left - columns[-1].right) > 4 * line.size
-    return off_centre or roofed or coverage(under, line.left, line.right) > 0.9 or end - start == 1
+    # A line that is centred over the table and stands a line clear of it is a title or the page's running head.
+    names_column = end - start == 1 and gap < line.size
+    return off_centre or roofed or coverage(under, line.left, line.right) > 0.9 or names_column
 
 
 def is_title_band(line: Line, first: Line, columns: list[Column], ruling: Ruling) -> bool:
