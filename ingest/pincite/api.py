@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pincite.compare.difference import Difference
+    from pincite.query.context import Context
     from pincite.query.filters import SearchOptions
+    from pincite.query.ground import Grounding
     from pincite.query.search import Hit
     from pincite.query.status import Status
     from pincite.report import Report
@@ -98,6 +100,20 @@ class Store:
         from pincite.query.search import search
 
         return search(self._parts, query, k, options)
+
+    def context(
+        self, query: str, max_tokens: int = 4000, *, k: int | None = None, **options: "Unpack[SearchOptions]"
+    ) -> "Context":
+        """Numbered passages for a prompt: the best `k` hits that fit in `max_tokens`, widened where text goes on."""
+        from pincite.query.context import context
+
+        return context(self._parts, query, max_tokens, k, options)
+
+    def ground(self, answer: str, chunk_ids: str | Sequence[str]) -> "Grounding":
+        """Where the chunks print each quote and number of an answer. It does not show that the answer is right."""
+        from pincite.query.ground import ground
+
+        return ground(self._parts, answer, _listed(chunk_ids))
 
     def cite(
         self, chunk_id: str, *, row: str | None = None, column: str | None = None, quote: str | None = None

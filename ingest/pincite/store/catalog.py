@@ -62,6 +62,8 @@ class Chunk(Struct):
     searchable: bool
     version_no: int
     successors: list[str]
+    position: int
+    """Rises by one from each record of a version to the next."""
 
 
 def text_hash(text: str) -> bytes:
@@ -129,14 +131,19 @@ class Catalog:
     def chunks(self, chunk_ids: Iterable[str]) -> dict[str, Chunk]:
         """Those of the ids that the store has."""
         rows = self.db.execute(
-            """SELECT c.chunk_id, body, decision, current, searchable, version, successors
+            """SELECT c.chunk_id, body, decision, current, searchable, version, successors, record
                FROM chunks c JOIN records USING (record) WHERE c.chunk_id IN (SELECT value FROM json_each(?))""",
             as_list(chunk_ids),
         )
         return {
-            key: Chunk(_reviewed(body, decision), bool(current), bool(searchable), version, msgspec.json.decode(after))
-            for key, body, decision, current, searchable, version, after in rows
+            key: Chunk(_reviewed(body, review), bool(current), bool(found), version, msgspec.json.decode(after), at)
+            for key, body, review, current, found, version, after, at in rows
         }
+
+    def neighbour(self, chunk: Chunk, step: int) -> Chunk | None:
+        """The chunk after it in its document, or with a step of -1 the one before."""
+        sql = "SELECT chunk_id FROM records WHERE record = ? AND version = ?"
+        return next(iter(self.chunks(self.db.column(sql, chunk.position + step, chunk.version_no)).values()), None)
 
     def forgotten(self, chunk_ids: Iterable[str]) -> set[str]:
         sql = "SELECT chunk_id FROM forgotten WHERE chunk_id IN (SELECT value FROM json_each(?))"

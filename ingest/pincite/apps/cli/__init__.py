@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from pincite.apps.cli import auditing, citing, diffing, models, reading, upkeep, writing
+from pincite.apps.cli import auditing, chatting, citing, diffing, models, reading, upkeep, writing
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -21,6 +21,7 @@ app.add_typer(writing.app)
 app.add_typer(reading.app)
 app.add_typer(upkeep.app)
 app.add_typer(citing.app)
+app.add_typer(chatting.app)
 app.add_typer(auditing.app)
 app.add_typer(diffing.app)
 app.add_typer(models.app)

@@ -28,21 +28,21 @@ class Finder:
     def __init__(self, record: Record, document_file: Path, layout_file: Path) -> None:
         self._record = record
         self._document, tables = _opened(document_file, layout_file)
-        self._printed = as_printed(record, self._document, tables)
-        self._quotes = QuoteFinder(self._printed, record.serialization_settings.table_format == "triplet")
+        self.printed = as_printed(record, self._document, tables)
+        self.quotes = QuoteFinder(self.printed, record.serialization_settings.table_format == "triplet")
 
     def find(self, quote: str | None = None, row: str | None = None, column: str | None = None) -> list[Match]:
         """Every place that fits. With a quote, the row and column narrow its places."""
         for name, value in (("quote", quote), ("row", row), ("column", column)):
             if value is not None and not value.strip():
                 raise UsageError(f"the {name} to look for is empty")
-        places = [] if quote is None else self._quotes.find(quote)
+        places = [] if quote is None else self.quotes.find(quote)
         if row is not None or column is not None:
-            selection = Selection(self._printed, row, column)
+            selection = Selection(self.printed, row, column)
             places = selection.places() if quote is None else [p for p in places if any(map(selection.holds, p))]
-        return [self._match(place) for place in places]
+        return [self.match(place) for place in places]
 
-    def _match(self, place: list[Shown]) -> Match:
+    def match(self, place: list[Shown]) -> Match:
         regions = list(dict.fromkeys(region for each in place for region in self._regions(each)))
         page_no = regions[0].page_no if regions else None
         precision = max((region.precision for region in regions), key=_FINE_TO_COARSE.index, default=None)

@@ -9,7 +9,7 @@ import regex
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ]&&\p{L}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_UNSPACED}--[ʼʻˆ\p{{Variation_Selector}}]]"
-_TOKEN = regex.compile(
+TOKEN = regex.compile(
     rf"""(?P<minus>(?:(?<![{_LETTER}\d%)\].”’\p{{Pd}}])[\p{{Pd}}−]
                     | (?<=^|\|)−\ (?=\S+(?:$|\|)))(?P<currency>\p{{Sc}}\ ?)?)?
          (?P<number>(?:(?<![\w.])\.)?\d+(?:[.,．'’٫٬]\d+)*[¼-¾⅐-⅞]?)
@@ -68,7 +68,7 @@ def fold(text: str) -> Folded:
     marks: dict[int, set[str]] = {}
     inside = {at for found in _SPACED_THOUSANDS.finditer(text) for at in range(found.start() + 1, found.end())}
     length = 0
-    for found in _TOKEN.finditer(text):
+    for found in TOKEN.finditer(text):
         if mark := found["optional"] or found["currency"]:
             marks.setdefault(length, set()).add(_plain(mark.strip()))
         if found["optional"]:

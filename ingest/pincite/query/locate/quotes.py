@@ -24,7 +24,7 @@ class QuoteFinder:
         places: dict[frozenset[object], list[Shown]] = {}
         for order, folded in self._orders(folding):
             for start, end in folded.find(folding(quote)):
-                run = _between(order, start, end)
+                run = between(order, start, end)
                 if pieces := {each.piece.identity: each for each in run if each.piece.kind != "filler"}:
                     places.setdefault(frozenset(pieces), list(pieces.values()))
         return list(places.values())
@@ -37,7 +37,7 @@ class QuoteFinder:
         return [(order, joined(folding(each.piece.text) for each in order)) for order in orders]
 
 
-def _between(order: list[Shown], start: Edge, end: Edge) -> list[Shown]:
+def between(order: list[Shown], start: Edge, end: Edge) -> list[Shown]:
     run = order[start.part : end.part + 1]
     after = run[-1].piece.text[end.offset :]
     run[-1] = _cut(run[-1], 0, end.offset + len(after) - len(after.lstrip(_CLOSERS)))

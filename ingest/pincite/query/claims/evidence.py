@@ -1,0 +1,123 @@
+"""Looks for quotes and numbers in several chunks at once. A place that two of them show is one place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from pincite.query.claims.numbers import Number, printed_numbers
+from pincite.query.claims.separators import decimal_mark_of
+from pincite.query.locate.finder import Finder
+from pincite.query.locate.folding import Edge
+from pincite.query.locate.match import Match
+from pincite.query.locate.quotes import between
+from pincite.query.locate.shown import Shown
+from pincite.record import Record
+from pincite.store.catalog import Chunk
+from pincite.store.parts import Parts
+
+
+class Evidence(Match, frozen=True):
+    """A match, and where it is from."""
+
+    document_id: str
+    chunk_ids: list[str]
+    """All that show the place, led by the one whose own text it is, or all that a quote runs over."""
+
+
+class _Source(NamedTuple):
+    record: Record
+    finder: Finder
+    members: Sequence["_Source"] = ()
+    """The chunks that it joins, if it is a run of several."""
+
+    def chunk_ids(self, place: list[Shown]) -> list[str]:
+        return [each.record.chunk_id for each in self.members if each.owns_any(place)] or [self.record.chunk_id]
+
+    def owns_any(self, place: list[Shown]) -> bool:
+        own = (each.piece for each in self.finder.printed if not each.in_context)
+        return any(
+            piece.identity[:3] == each.piece.identity[:3] and 0 <= each.piece.start - piece.start < len(piece.text)
+            for piece in own
+            for each in place
+        )
+
+
+_Found = tuple[_Source, list[Shown]]
+
+
+class Sources:
+    def __init__(self, parts: Parts, chunks: Iterable[Chunk]) -> None:
+        self._chunks: list[_Source] = []
+        self._runs: list[_Source] = []
+        ordered = enumerate(sorted(chunks, key=lambda chunk: chunk.position))
+        for (version_no, _), run in groupby(ordered, key=lambda at: (at[1].version_no, at[1].position - at[0])):
+            version = parts.catalog.version(version_no)
+            files = parts.folder.document(version.document_hash), parts.folder.layout(version.layout_hash)
+            members = [_Source(chunk.record, Finder(chunk.record, *files)) for _, chunk in run]
+            self._chunks += members
+            if len(members) > 1:
+                joined = _joined([member.record for member in members])
+                self._runs.append(_Source(joined, Finder(joined, *files), members))
+
+    def quote(self, wordings: Iterable[str]) -> list[Evidence]:
+        """The places of the first wording that has any."""
+        for wording in wordings:
+            sources = (*self._chunks, *self._runs)
+            if found := [(source, place) for source in sources for place in source.finder.quotes.find(wording)]:
+                return _distinct(found)
+        return []
+
+    def number(self, claimed: Number, decimal_mark: str) -> list[Evidence]:
+        alike = {entry[0]: entry for key in claimed.keys(decimal_mark) for entry in self._numbers.get(key, ())}
+        return _distinct(
+            (source, between([shown], Edge(0, printed.start), Edge(0, printed.end)))
+            for _, source, shown, printed in map(alike.__getitem__, sorted(alike))
+            if claimed.may_be(printed, percent_implied=bool(shown.row) and "%" in source.record.embedding_text)
+        )
+
+    @cached_property
+    def _numbers(self) -> dict[str, list[tuple[int, _Source, Shown, Number]]]:
+        texts = defaultdict(list)
+        for source in self._chunks:
+            texts[source.record.document_hash].append(source.record.embedding_text)
+        marks = {document: decimal_mark_of("\n".join(some)) for document, some in texts.items()}
+        index = defaultdict(list)
+        for order, (source, shown, number) in enumerate(self._printed_numbers()):
+            for key in number.keys(marks[source.record.document_hash]):
+                index[key].append((order, source, shown, number))
+        return index
+
+    def _printed_numbers(self) -> Iterator[tuple[_Source, Shown, Number]]:
+        for source in self._chunks:
+            for shown in source.finder.printed:
+                # The "3." of a list is no evidence for three of anything; a clause's "3.2" can be cited.
+                if shown.piece.kind != "marker" or not shown.piece.text.strip("().").isdigit():
+                    yield from ((source, shown, number) for number in printed_numbers(shown.piece.text))
+
+
+def _joined(records: list[Record]) -> Record:
+    """Neighbours as one chunk, for a quote that runs from one into the next."""
+    spans = [span for record in records for span in record.spans]
+    regions = [region for record in records for region in record.regions]
+    return replace(records[0], spans=spans, regions=regions, context_spans=[])
+
+
+def _distinct(found: Iterable[_Found]) -> list[Evidence]:
+    places: dict[object, list[_Found]] = {}
+    for source, place in found:
+        record = source.record
+        key = record.document_id, record.source_version, frozenset(each.piece.identity for each in place)
+        if not (source.members and key in places):
+            places.setdefault(key, []).append((source, place))
+    return [_evidence(sightings) for sightings in places.values()]
+
+
+def _evidence(sightings: list[_Found]) -> Evidence:
+    sightings = sorted(sightings, key=lambda found: all(each.in_context for each in found[1]))
+    chunk_ids = dict.fromkeys(chunk_id for source, place in sightings for chunk_id in source.chunk_ids(place))
+    source, place = sightings[0]
+    return Evidence(**asdict(source.finder.match(place)), document_id=source.record.document_id, chunk_ids=[*chunk_ids])

@@ -1,0 +1,51 @@
+"""What the points and commas in a number mean. "1.577" is a thousand times more in Hanoi than in London."""
+
+import re
+from functools import cache
+from typing import Any
+
+_COMMA_LANGUAGES = "bg ca cs da de el es et fi fr hr hu id it lt lv nl no pl pt ro ru sk sl sr sv tr uk vi"
+_SURE = 0.9
+_CLEAR_LEAD = 3
+"""A smaller one can come from section numbers such as 3.2."""
+_SAME_MARKS = str.maketrans({"٫": ".", "٬": "'", "’": "'"})
+_FORMS = {
+    mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d{{2,3}})*[{other}' ]\d{{3}})(?:[{mark}](\d+))?")
+    for mark, other in (".,", ",.")
+}
+
+
+def value_of(digits: str, decimal_mark: str) -> str | None:
+    """In one spelling for each value. The mark matters only where both would do. None for the likes of 1.2.3."""
+    readings = _readings(digits)
+    return readings.get(decimal_mark) or next(iter(readings.values()), None)
+
+
+def decimal_mark_of(text: str) -> str:
+    """By the numbers that can be read in one way only, or where these are few, by the text's language."""
+    lead, open_marks = 0, set()
+    for digits in re.findall(r"\d+(?:[.,]\d+)+", text):
+        readings = _readings(digits)
+        lead += ("," in readings) - ("." in readings)
+        if len(readings) > 1:
+            open_marks.add(digits[-4])
+    if open_marks == {"."} and abs(lead) < _CLEAR_LEAD:
+        language, confidence = _identifier().classify(text)
+        if confidence >= _SURE:
+            return "," if language in _COMMA_LANGUAGES.split() else "."
+    return "," if lead > 0 else "."
+
+
+def _readings(digits: str) -> dict[str, str]:
+    readings = {}
+    for mark, form in _FORMS.items():
+        if found := form.fullmatch(digits.translate(_SAME_MARKS)):
+            readings[mark] = f"{re.sub(r'[^0-9]', '', found[1]).lstrip('0')}.{(found[2] or '').rstrip('0')}"
+    return readings
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_pickled_model(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,68 @@
+"""Numbered passages for a chatbot's prompt, within a budget of tokens."""
+
+from collections import deque
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from pincite.embed.tokenizer import ModelTokenizer
+from pincite.errors import UsageError
+from pincite.query.filters import SearchOptions, allowed_ids
+from pincite.query.passages.links import goes_on, tables_of
+from pincite.query.passages.packing import Packing, prompt_text
+from pincite.query.passages.writing import Passage
+from pincite.query.search import search
+from pincite.store.catalog import Catalog, Chunk
+from pincite.store.parts import Parts
+
+_FEWEST_HITS, _MOST_HITS = 5, 100
+
+
+class Context(Struct, frozen=True):
+    text: str
+    """The passages, ready for a prompt. Empty where the search found nothing."""
+    token_count: int
+    passages: list[Passage]
+    chunk_ids: list[str]
+    """Those of all passages, as `ground` takes them."""
+    left_out: list[str]
+    """The hits that had no room."""
+
+
+def context(parts: Parts, query: str, max_tokens: int, k: int | None, options: SearchOptions) -> Context:
+    if max_tokens < 1:
+        raise UsageError("max_tokens must be at least 1")
+    catalog = parts.catalog
+    with parts.db.transaction():  # The hits and their neighbours are of one state of the store.
+        recipe = parts.recipe
+        if k is None:  # Most chunks are not full, which leaves room to widen.
+            k = min(max(max_tokens // recipe.chunk.max_tokens, _FEWEST_HITS), _MOST_HITS)
+        ranked = [hit.chunk_id for hit in search(parts, query, k, options)]
+        chunks = catalog.chunks(ranked)
+        packing = Packing(ModelTokenizer(recipe.model).count, max_tokens)
+        taken = [chunks[chunk_id] for chunk_id in ranked if packing.offer(chunks[chunk_id])]
+        if ranked and not taken:
+            least = min(map(packing.size_alone, chunks.values()))
+            raise UsageError(f"max_tokens {max_tokens} is too small for any passage; the shortest takes {least}")
+        _widen(catalog, packing, taken, lambda chunk: bool(allowed_ids(catalog, options, [chunk.record.chunk_id])))
+    passages, token_count = packing.finish()
+    return Context(
+        text=prompt_text(passages),
+        token_count=token_count,
+        passages=passages,
+        chunk_ids=[chunk_id for passage in passages for chunk_id in passage.chunk_ids],
+        left_out=[chunk_id for chunk_id in ranked if chunk_id not in packing.chunks],
+    )
+
+
+def _widen(catalog: Catalog, packing: Packing, hits: list[Chunk], allowed: Callable[[Chunk], bool]) -> None:
+    """The hits take turns, one chunk a side. Prose stops after one, and a table at its ends."""
+    edges = deque((hit, step) for hit in hits for step in (1, -1))
+    while edges:
+        edge, step = edges.popleft()
+        beside = catalog.neighbour(edge, step)
+        if beside is None or beside.record.chunk_id in packing.chunks:
+            continue
+        before, after = (edge.record, beside.record)[::step]
+        if goes_on(before, after) and allowed(beside) and packing.offer(beside) and tables_of(beside.record):
+            edges.append((beside, step))

@@ -1,0 +1,1 @@
+"""Which chunks belong together, and how they are written for a prompt."""
