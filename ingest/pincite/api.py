@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pincite.compare.difference import Difference
+    from pincite.evaluate.questions import GivenQuestions
+    from pincite.evaluate.results import Evaluation
     from pincite.query.context import Context
     from pincite.query.filters import SearchOptions
     from pincite.query.ground import Grounding
@@ -151,6 +153,24 @@ class Store:
         from pincite.query.diff import diff
 
         return diff(self._parts, first, second, old, new)
+
+    def evaluate(
+        self,
+        questions: "GivenQuestions",
+        k: int = 5,
+        *,
+        compare: PathLike | Sequence[PathLike] = (),
+        within_document: bool = False,
+        password: str | None = None,
+        on_progress: "OnProgress | None" = None,
+        **options: "Unpack[SearchOptions]",
+    ) -> "Evaluation":
+        """Score evidence, retrieval and citations on a file or list of questions, also under other manifests."""
+        from pincite.evaluate.run import EvaluationRequest, run_evaluation
+
+        manifests = [compare] if isinstance(compare, str | os.PathLike) else compare
+        request = EvaluationRequest(questions, k, within_document, manifests, password, options)
+        return run_evaluation(self._parts, request, on_progress)
 
     def status(self) -> "Status":
         from pincite.query.status import status

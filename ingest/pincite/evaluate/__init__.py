@@ -1,0 +1,1 @@
+"""Measuring a store on questions whose evidence is known."""
