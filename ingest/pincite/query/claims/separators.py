@@ -24,7 +24,7 @@ def value_of(digits: str, decimal_mark: str) -> str | None:
 def decimal_mark_of(text: str) -> str:
     """By the numbers that can be read in one way only, or where these are few, by the text's language."""
     lead, open_marks = 0, set()
-    for digits in re.findall(r"\d+(?:[.,]\d+)+", text):
+    for digits in re.findall(r"(?<!\d)\d++(?:[.,]\d+)+", text):
         readings = _readings(digits)
         lead += ("," in readings) - ("." in readings)
         if len(readings) > 1:
@@ -48,4 +48,4 @@ def _readings(digits: str) -> dict[str, str]:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_pickled_model(MODEL_FILE, norm_probs=True)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
