@@ -93,7 +93,7 @@ def _score_evidence(outcome: Outcome, question: Question, found: Sequence[Sighti
     cited_right = any(not each.miscited for each in found)
     outcome.scores |= {"evidence": float(bool(outcome.evidence_ids)), "citation": float(cited_right)}
     if not found:
-        wanted = filter(None, [question.quote and "the whole quote", question.cell and "the value in its row"])
+        wanted = ["the whole quote"] * bool(question.quote) + ["the value in its row"] * bool(question.cell)
         outcome.failures["evidence"] = f"no chunk has {' and '.join(wanted)}"
         return
     if not outcome.evidence_ids:
