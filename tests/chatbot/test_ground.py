@@ -9,7 +9,7 @@ from stores import MODEL, ids, note
 TEXTS = {
     "en.md": "The fleet still has no debt. It owns 12 boats and 12 vans, worth €64 million. Frost reached -7 on "
     "18 percent of days, and 1 234 567 fish were landed.\n\n"
-    "| Item | 2025 |\n|---|---|\n| Equipment | (1,577) |\n| Sales | 9,204 |\n| Ratio | 2.345 |",
+    "| In millions | 2025 |\n|---|---|\n| Equipment | (1,577) |\n| Sales | 9,204 |\n| Ratio | 2.345 |",
     "vi.md": "Giá dịch vụ của chúng tôi là 150.000 đồng cho mỗi khách hàng trong một tháng.",
     "de.md": "Der Umsatz betrug 1.234,5 Euro bei 2.500 Kunden.",
     "zh.md": "本公司没有债务，收入为350万元。",
@@ -45,7 +45,10 @@ def claims(store, name, answer):
             ("en.md", n, None)
             for n in ("1,580", "1.577 billion", "577", "1,577,000", "-9,204", "(9,204)", "7", "2,345")
         ),
-        *(("en.md", n, None) for n in ("$64 million", "€64 billion", "€64B", "12%", "$18")),
+        *(
+            ("en.md", n, None)
+            for n in ("$64 million", "€64 billion", "€64B", "12%", "$18", "$1,577 billion", "12 thousand")
+        ),
         ("en.md", "($9,204)", "9,204"),
         ("en.md", "(2025)", "2025"),
         ("en.md", "€64m", "€64 million"),

@@ -20,12 +20,15 @@ _QUOTE = regex.compile(
     "|".join(
         [
             r"(?P<block>(?:^ {0,3}>(?![ \t]*[—―]|=|\d).*\n?)+)",
-            *(rf"{left}(?P<text>(?:[^{left}{right}\n]|\n(?![ \t\r]*\n))*+){right}" for left, right in _PAIRS),
+            *(
+                rf"{left}(?P<text>(?:[^{left}{right}\n]|\n(?![ \t\r]*\n))*+){right}"
+                for left, right in map(tuple, _PAIRS)
+            ),
             rf'(?<!{_SPACED})"(?P<text>(?:[^"\n]|\n(?![ \t\r]*\n))*+)"',
             *(
                 rf"(?<!{_SPACED}){left}(?!\s|\d\ds)(?P<text>(?:[^{left}{right}\n]|(?<={_SPACED}){right}(?={_SPACED}))++)"
                 rf"{right}(?!{_SPACED})"
-                for left, right in ("''", "‘’")
+                for left, right in (("'", "'"), ("‘", "’"))
             ),
         ]
     ),

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from pincite.query.claims.numbers import Number, printed_numbers
+from pincite.query.claims.numbers import Number, printed_numbers, units_in
 from pincite.query.claims.separators import decimal_mark_of
 from pincite.query.locate.finder import Finder
 from pincite.query.locate.folding import Edge
@@ -53,6 +53,7 @@ class Sources:
     def __init__(self, parts: Parts, chunks: Iterable[Chunk]) -> None:
         self._chunks: list[_Source] = []
         self._runs: list[_Source] = []
+        self._units = cache(units_in)
         ordered = enumerate(sorted(chunks, key=lambda chunk: chunk.position))
         for (version_no, _), run in groupby(ordered, key=lambda at: (at[1].version_no, at[1].position - at[0])):
             version = parts.catalog.version(version_no)
@@ -76,7 +77,7 @@ class Sources:
         return _distinct(
             (source, between([shown], Edge(0, printed.start), Edge(0, printed.end)))
             for _, source, shown, printed in map(alike.__getitem__, sorted(alike))
-            if claimed.may_be(printed, percent_implied=bool(shown.row) and "%" in source.record.embedding_text)
+            if claimed.may_be(printed, self._units(source.record.embedding_text, bool(shown.row)))
         )
 
     @cached_property

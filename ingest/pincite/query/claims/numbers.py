@@ -26,8 +26,23 @@ _AFTER = regex.compile(
     regex.IGNORECASE,
     scales=[*_POWERS, *_MONEY_POWERS],
 )
+_SCALE_WORD = regex.compile(
+    r"(?<!\p{Latin})(\L<scales>)s?(?!\p{Latin})", regex.IGNORECASE, scales=[word for word in _POWERS if word != "k"]
+)
 _BEFORE = regex.compile(r"(?r)(?P<outer>\p{Sc}\ ?)?(?P<opened>\(\ ?)?(?P<inner>\p{Sc}\ ?)?")
 _GROUPED = regex.compile(r"(?<![\d.,])\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}(?!\d))+(?:[.,]\d+)?")
+
+
+class Units(NamedTuple):
+    """What a chunk's wording may imply for a bare number in it."""
+
+    in_table: bool
+    percent: bool
+    powers: frozenset[int]
+
+    def allow(self, power: int) -> bool:
+        """A table that names no scale may have it from the page around it."""
+        return power in self.powers or (self.in_table and not self.powers)
 
 
 class Number(NamedTuple):
@@ -47,15 +62,21 @@ class Number(NamedTuple):
         value = value_of(self.digits, decimal_mark)
         return [self.digits] if value is None else [self.digits, f"={value}"]
 
-    def may_be(self, printed: "Number", percent_implied: bool) -> bool:
-        """A table states its units once, so a currency or a scale counts only where both numbers have one."""
+    def may_be(self, printed: "Number", implied: Units) -> bool:
+        """Tables print a currency on some rows only, so it counts only where both numbers have one."""
         units = ((self.currency, printed.currency), (self.power, printed.power))
         return (
             bool(self.signs & printed.signs)
             and all(own == other for own, other in units if own and other)
-            and (printed.percent or percent_implied or not self.percent)
+            and (printed.percent or implied.percent or not self.percent)
+            and bool(printed.power or not self.power or implied.allow(self.power))
             and not (printed.percent and (self.currency or self.power))
         )
+
+
+def units_in(text: str, in_table: bool) -> Units:
+    powers = frozenset(_POWERS[word] for word in _SCALE_WORD.findall(text.lower()) if word in _POWERS)
+    return Units(in_table, in_table and "%" in text, powers)
 
 
 def claimed_numbers(answer: str) -> Iterator[Number]:
