@@ -41,9 +41,18 @@ def is_data(row, corner):
     return row[0] not in ("", corner) and any(map(FIGURE.fullmatch, row[1:]))
 
 
+def header_depth(rows):
+    return next((at for at, row in enumerate(rows) if at and is_data(row, rows[0][0])), len(rows))
+
+
+def has_clear_header(rows):
+    """A row with a label and cells of its own may be data, even though it has no plain figure."""
+    return not any(row[0] not in ("", rows[0][0]) and any(row[1:]) for row in rows[1 : header_depth(rows)])
+
+
 def named_cells(rows):
     """The figures that a row label and a column header name without doubt."""
-    depth = next((at for at, row in enumerate(rows) if at and is_data(row, rows[0][0])), len(rows))
+    depth = header_depth(rows)
     header = [row for row in rows[:depth] if any(row[1:])]
     names = [" ".join(dict.fromkeys(filter(None, levels))) for levels in zip(*header, strict=True)]
     labels = Counter(row[0] for row in rows)
@@ -60,8 +69,9 @@ def questions(truth):
     document = truth.name.removesuffix("-str.xml") + ".pdf"
     draw = random.Random(document)
     for region in etree.parse(truth).iter("region"):
-        cells = named_cells(region_to_rows(region))
-        for cell in draw.sample(cells, min(PER_TABLE, len(cells))):
+        cells = named_cells(rows := region_to_rows(region))
+        drawn = draw.sample(cells, min(PER_TABLE, len(cells)))
+        for cell in drawn if has_clear_header(rows) else ():
             question = f"What is the figure for {cell['row']} under {cell['column']}?"
             yield {"question": question, "document": document, "pages": [int(region.get("page"))], "cell": cell}
 
