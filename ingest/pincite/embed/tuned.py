@@ -22,6 +22,8 @@ _REQUESTS_PER_STREAM = 2
 _KEPT_LENGTHS = 64
 # With fewer, the layers of one request would push out each other's kernels.
 _LEAST_KERNELS = 16
+# Queries are short, so their lengths recur, and making the kernels would be a third of their time.
+_QUERY_KERNELS = 2048
 
 
 class TunedEncoder:
@@ -57,11 +59,12 @@ class TunedEncoder:
             return self._models[streams]
 
     def _load(self, streams: int) -> Any:
+        kernels = _QUERY_KERNELS if streams == 1 < self._cores else max(_KEPT_LENGTHS // streams, _LEAST_KERNELS)
         settings = {
             **self._form.settings,
             "NUM_STREAMS": str(streams),
             "INFERENCE_NUM_THREADS": self._cores,
-            "CPU_RUNTIME_CACHE_CAPACITY": str(max(_KEPT_LENGTHS // streams, _LEAST_KERNELS)),
+            "CPU_RUNTIME_CACHE_CAPACITY": str(kernels),
             "ENABLE_CPU_PINNING": False,  # Other processes read documents on the same cores.
         }
         try:

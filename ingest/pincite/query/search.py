@@ -73,8 +73,10 @@ def _gather(
     allowed: candidates.Allowed,
 ) -> set[int]:
     favoured = view.names.foremost(named, set(allowed.values()) if allowed is not None else None)
-    in_favoured = [number for document_id in favoured for number in view.vectors_of(document_id)[0].tolist()]
-    numbers = set(candidates.with_terms(view, terms, count, allowed, in_favoured))
+    numbers = set(candidates.with_terms(view, terms, count, allowed))
+    for rank, document_id in enumerate(favoured):
+        among = {n for n in view.vectors_of(document_id)[0].tolist() if allowed is None or n in allowed}
+        numbers.update(candidates.with_terms(view, terms, count // 2 if rank else count * 3 // 2, among))
     if vector is not None:
         numbers.update(candidates.nearest(parts, view, vector, count, allowed))
         numbers.update(candidates.nearest_in(view, favoured, vector, count, allowed))

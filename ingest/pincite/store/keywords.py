@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from pincite.record import Record
 from pincite.store.catalog import Catalog, text_hash
 from pincite.store.database import as_list
 from pincite.store.terms import terms_of
@@ -19,13 +20,22 @@ def note_changed(catalog: Catalog, chunk_ids: Collection[str]) -> None:
         key=lambda pair: pair[0],
     )
     for number, record in records:
-        facets = (as_list(record.pages), "\n".join(record.headings).casefold(), as_list(record.kinds))
-        db.execute(
-            "INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(number, record.document_id, *facets, record.review_status, text_hash(record.embedding_text)),
-        )
-    rows = ((number, " ".join(terms_of(record.embedding_text))) for number, record in records)
-    db.connection.executemany("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", rows)
+        terms = terms_of(record.embedding_text)
+        db.execute("INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", number, *_facets(record, terms))
+        db.execute("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", number, " ".join(terms))
+
+
+def _facets(record: Record, terms: list[str]) -> tuple[object, ...]:
+    return (
+        record.document_id,
+        as_list(record.pages),
+        "\n".join(record.headings).casefold(),
+        as_list(record.kinds),
+        record.review_status,
+        sum(not term[0].isdigit() for term in terms),
+        sum(span.rows[1] - span.rows[0] for span in record.spans if span.rows),
+        text_hash(record.embedding_text),
+    )
 
 
 def withdraw(catalog: Catalog, chunk_ids: Collection[str]) -> None:

@@ -73,6 +73,8 @@ CREATE TABLE facets (
     headings TEXT NOT NULL,
     kinds TEXT NOT NULL,
     review_status TEXT NOT NULL,
+    words INTEGER NOT NULL,  -- Terms that are not numbers.
+    table_rows INTEGER NOT NULL,
     text_hash BLOB NOT NULL
 );
 CREATE INDEX facets_of_document ON facets (document_id);

@@ -1,8 +1,8 @@
 """Gather the chunks worth scoring: those nearest in meaning, and those with the query's rarest terms."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+import msgspec
 import numpy as np
 
 from pincite.query.ranking.view import View
@@ -16,7 +16,7 @@ Allowed = Mapping[int, str] | None
 _MOST_COMPARED = 20_000
 _LEAST_SHARE_FOR_CHROMA = 0.1
 # Reading a term's chunks costs time, and the commonest terms say least.
-_MOST_POSTINGS = 6000
+_MOST_POSTINGS = 4000
 
 
 def nearest(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: Allowed) -> list[int]:
@@ -44,25 +44,24 @@ def nearest_in(view: View, document_ids: Iterable[str], vector: np.ndarray, coun
     return [number for number in best_first if allowed is None or number in allowed][:count]
 
 
-def with_terms(
-    view: View, terms: Sequence[str], count: int, allowed: Allowed, favoured: Iterable[int] = ()
-) -> list[int]:
-    """The chunks whose terms from the query are rarest together: the best overall, and the best of those favoured."""
-    weights: Counter[int] = Counter()
-    postings = 0
-    first, last = (min(allowed, default=0), max(allowed, default=0)) if allowed is not None else (0, 2**62)
-    sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?"
+def with_terms(view: View, terms: Sequence[str], count: int, among: Collection[int] | None) -> list[int]:
+    """The chunks whose terms from the query are rarest together, of all or among some."""
+    if among is not None and not among:
+        return []
+    first, last = (0, 2**62) if among is None else (min(among), max(among))
+    # As one string, since a row for each chunk would cost more than finding it.
+    sql = """SELECT json_group_array(rowid) FROM
+             (SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)"""
+    holders: list[int] = []
+    weights: list[float] = []
     for term in sorted(filter(view.holders, set(terms)), key=lambda term: (view.holders(term), term)):
-        if weights and postings + (view.holders(term) if allowed is None else 0) > _MOST_POSTINGS:
+        if len(holders) > _MOST_POSTINGS or (holders and view.holders(term) > view.size / 2):
             break
-        holders = view.db.column(sql, f'"{term}"', first, last, _MOST_POSTINGS if allowed is None else -1)
-        postings += len(holders)
-        rarity = view.rarity(term)
-        for number in holders:
-            if allowed is None or number in allowed:
-                weights[number] += rarity
-    among_favoured = Counter({number: weights[number] for number in favoured if number in weights})
-    return [number for some in (weights, among_favoured) for number, _ in some.most_common(count)]
+        found = msgspec.json.decode(view.db.value(sql, f'"{term}"', first, last, -1 if among else _MOST_POSTINGS))
+        holders += filter(among.__contains__, found) if among else found
+        weights += [view.rarity(term)] * (len(holders) - len(weights))
+    numbers, of_number = np.unique(np.array(holders, np.int64), return_inverse=True)
+    return numbers[np.argsort(-np.bincount(of_number, weights), kind="stable")[:count]].tolist()
 
 
 def _numbers(view: View, chunk_ids: Sequence[str]) -> list[int]:

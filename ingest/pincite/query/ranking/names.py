@@ -8,6 +8,7 @@ from pincite.store.catalog import Document
 from pincite.store.terms import terms_of
 
 _MOST_RUN_TOGETHER = 3
+_RIVAL_SHARE = 0.75
 _MOST_DOCUMENTS, _MOST_CHUNKS = 3, 10_000
 
 
@@ -40,11 +41,13 @@ class Names:
 
     def foremost(self, strengths: dict[str, float], among: set[str] | None) -> list[str]:
         """The documents that are named most strongly, as many as can be looked through."""
-        chosen, room = [], _MOST_CHUNKS
+        chosen: list[str] = []
+        room = _MOST_CHUNKS
         for document_id in sorted(
             strengths.keys() & (among or strengths.keys()), key=lambda key: (-strengths[key], key)
         ):
-            if self.chunks[document_id] <= room and len(chosen) < _MOST_DOCUMENTS:
+            rivals_the_first = not chosen or strengths[document_id] >= _RIVAL_SHARE * strengths[chosen[0]]
+            if rivals_the_first and self.chunks[document_id] <= room and len(chosen) < _MOST_DOCUMENTS:
                 chosen.append(document_id)
                 room -= self.chunks[document_id]
         return chosen
