@@ -1,5 +1,7 @@
 """Find the chunks that answer a query: by meaning, by its terms, and by the documents that it names."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+
 import msgspec
 import numpy as np
 
@@ -19,6 +21,8 @@ _CANDIDATES = 40
 """From each source."""
 _RERANKED = 30
 
+_embedding = ThreadPoolExecutor(2)
+
 
 class Hit(Record, kw_only=True):
     score: float
@@ -29,11 +33,20 @@ def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit
     mode = options.get("mode") or "hybrid"
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
         view, allowed = view_of(parts), allowed_chunks(parts.catalog, options)
-        vector = None if mode == "keyword" else _embedded(parts, view, query)
+        embedding = None if mode == "keyword" else _start_embedding(parts, view, query)
         terms = [] if mode == "dense" else terms_of(query)
         named = view.names.strengths(terms)
         count = max(2 * k, _CANDIDATES)
-        found = scoring.load(view, _gather(parts, view, vector, terms, named, count, allowed))
+        favoured = view.names.foremost(named, None if allowed is None else set(allowed.values()))
+        found = scoring.load(view, _by_terms(view, terms, favoured, count, allowed))
+        scoring.count_terms(found, terms)
+        vector = embedding.result()[0] if embedding else None
+        if vector is not None:
+            near = candidates.nearest(parts, view, vector, count, allowed)
+            near += candidates.nearest_in(view, favoured, vector, count, allowed)
+            more = scoring.load(view, set(near) - {candidate.number for candidate in found})
+            scoring.count_terms(more, terms)
+            found += more
         scoring.score(view, found, vector, terms, named)
         found.sort(key=lambda candidate: (-candidate.score, candidate.number))
         if reranker := options.get("rerank"):
@@ -55,29 +68,19 @@ def _check(query: str, k: int, options: SearchOptions) -> None:
         raise UsageError(f"k must be from 1 to {MOST_HITS:,}")
 
 
-def _embedded(parts: Parts, view: View, query: str) -> np.ndarray:
+def _start_embedding(parts: Parts, view: View, query: str) -> Future[np.ndarray]:
+    """In a thread, while the keyword index is read."""
     if not parts.is_indexed:
         raise StoreError(f"{parts.folder.path} has no index yet; ingest without --no-index, or use --mode keyword")
     if parts.index.place.is_embedded and not parts.embedded.exists():
         raise StoreError(f"{parts.folder.chroma} is missing; `pincite verify --repair` makes it again")
-    return shared_encoder(view.model).encode([query.encode(errors="replace").decode()], "query")[0]
+    text = query.encode(errors="replace").decode()
+    return _embedding.submit(lambda: shared_encoder(view.model).encode([text], "query"))
 
 
-def _gather(
-    parts: Parts,
-    view: View,
-    vector: np.ndarray | None,
-    terms: list[str],
-    named: dict[str, float],
-    count: int,
-    allowed: candidates.Allowed,
-) -> set[int]:
-    favoured = view.names.foremost(named, set(allowed.values()) if allowed is not None else None)
+def _by_terms(view: View, terms: list[str], favoured: list[str], count: int, allowed: candidates.Allowed) -> set[int]:
     numbers = set(candidates.with_terms(view, terms, count, allowed))
     for rank, document_id in enumerate(favoured):
         among = {n for n in view.vectors_of(document_id)[0].tolist() if allowed is None or n in allowed}
         numbers.update(candidates.with_terms(view, terms, count // 2 if rank else count * 3 // 2, among))
-    if vector is not None:
-        numbers.update(candidates.nearest(parts, view, vector, count, allowed))
-        numbers.update(candidates.nearest_in(view, favoured, vector, count, allowed))
     return numbers

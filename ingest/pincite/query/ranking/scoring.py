@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise, repeat
 
@@ -40,6 +40,8 @@ class Candidate:
     terms: str
     vector: bytes | None
     score: float = 0.0
+    counts: Counter[str] = field(default_factory=Counter)
+    """Of the query's terms."""
 
 
 def load(view: View, numbers: Collection[int]) -> list[Candidate]:
@@ -51,6 +53,12 @@ def load(view: View, numbers: Collection[int]) -> list[Candidate]:
         *(view.model.identity, as_list(numbers)),
     )
     return [Candidate(*row) for row in rows]
+
+
+def count_terms(found: Sequence[Candidate], terms: Sequence[str]) -> None:
+    is_asked = set(terms).__contains__
+    for candidate in found if terms else ():
+        candidate.counts.update(filter(is_asked, candidate.terms.split()))
 
 
 def score(
@@ -79,7 +87,7 @@ def _cosines(found: Sequence[Candidate], vector: np.ndarray) -> np.ndarray:
 
 def _term_scores(view: View, found: Sequence[Candidate], terms: Sequence[str]) -> np.ndarray:
     rarity = {term: view.rarity(term) for term in sorted(set(terms)) if view.holders(term)}
-    counts = [Counter(filter(rarity.__contains__, candidate.terms.split())) for candidate in found]
+    counts = [candidate.counts for candidate in found]
     keywords, phrases = _bm25(found, counts, rarity), _phrases(found, counts, terms, rarity)
     best = keywords.max() or 1
     return (
