@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack
@@ -14,6 +15,7 @@ from pincite.recipe import Options, changed, resolve_recipe
 from pincite.record import Record
 from pincite.revisions import reading_code
 from pincite.settings import ReadSettings
+from pincite.store.access import check_groups
 from pincite.store.parts import Parts
 from pincite.store.place import PlaceOptions
 
@@ -56,6 +58,12 @@ class Store:
         url = chroma or os.environ.get("PINCITE_CHROMA")
         self._parts = Parts(self.path, PlaceOptions(url, collection, tenant, database, chroma_headers))
 
+    def as_reader(self, groups: str | Iterable[str] = ()) -> Self:
+        """This store as someone in these groups sees it: a document restricted to others does not exist in it."""
+        reader = copy(self)
+        reader._parts = self._parts.for_reader(check_groups(groups))
+        return reader
+
     def ingest(
         self,
         sources: "Sources | None" = None,
@@ -63,6 +71,7 @@ class Store:
         document_id: str | None = None,
         name: str | None = None,
         metadata: Metadata | None = None,
+        readers: str | Iterable[str] | None = None,
         converter: "Converter | None" = None,
         manifest: PathLike | None = None,
         root: PathLike | None = None,
@@ -79,8 +88,21 @@ class Store:
         """
         from pincite.run.request import IngestRequest, run_ingest
 
+        groups = None if readers is None else check_groups(readers)
         request = IngestRequest(
-            sources, document_id, name, metadata, converter, manifest, root, prune, index, password, limits, options
+            sources,
+            document_id,
+            name,
+            metadata,
+            groups,
+            converter,
+            manifest,
+            root,
+            prune,
+            index,
+            password,
+            limits,
+            options,
         )
         return run_ingest(self._parts, request, on_progress)
 
@@ -169,6 +191,8 @@ class Store:
         from pincite.evaluate.run import EvaluationRequest, run_evaluation
 
         manifests = [compare] if isinstance(compare, str | os.PathLike) else compare
+        if manifests:
+            self._parts.catalog.access.require_owner()
         request = EvaluationRequest(questions, k, within_document, manifests, password, options)
         return run_evaluation(self._parts, request, on_progress)
 

@@ -41,6 +41,8 @@ class InputResult(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """The Docling JSON that stood for the file at `location`."""
     source_version: str | None = None
     metadata: Metadata = {}
+    readers: list[str] = []
+    """The groups that alone may read it."""
     chunks: int = 0
     reason: str | None = None
     """Why it failed or was skipped."""

@@ -40,16 +40,22 @@ def allowed_chunks(catalog: Catalog, options: SearchOptions) -> dict[int, str] |
     conditions = _conditions(catalog, options)
     if not conditions:
         return None
+    conditions.append(_visible(catalog))
     sql = f"SELECT chunk, document_id FROM facets WHERE {' AND '.join(condition for condition, *_ in conditions)}"
     return dict(catalog.db.execute(sql, *(value for _, *values in conditions for value in values)))
 
 
 def allowed_ids(catalog: Catalog, options: SearchOptions, chunk_ids: Sequence[str]) -> set[str]:
     """Those of the ids that are searchable and pass the filters."""
-    conditions = [("chunk_id IN (SELECT value FROM json_each(?))", as_list(chunk_ids)), *_conditions(catalog, options)]
+    conditions = [("chunk_id IN (SELECT value FROM json_each(?))", as_list(chunk_ids)), _visible(catalog)]
+    conditions += _conditions(catalog, options)
     sql = "SELECT chunk_id FROM chunks JOIN facets USING (chunk, document_id) WHERE "
     sql += " AND ".join(condition for condition, *_ in conditions)
     return set(catalog.db.column(sql, *(value for _, *values in conditions for value in values)))
+
+
+def _visible(catalog: Catalog) -> tuple[Any, ...]:
+    return "document_id NOT IN (SELECT value FROM json_each(?))", as_list(catalog.access.hidden())
 
 
 def _conditions(catalog: Catalog, options: SearchOptions) -> list[tuple[Any, ...]]:

@@ -21,6 +21,7 @@ class DocumentStatus(Struct):
     chunks: int
     indexed: bool
     metadata: Metadata
+    readers: list[str]
     download: Download | None
     stale: list[Reason]
 
@@ -49,13 +50,16 @@ def status(parts: Parts) -> Status:
                 document.version.chunks,
                 has_index and document.document_id not in waiting,
                 document.details.metadata,
+                parts.catalog.access.readers(document.document_id),
                 document.details.download,
                 list(_stale(document, target, document.document_id in forced)),
             )
             for document in parts.catalog.documents()
         ]
-        retired = db.value("SELECT count(*) FROM chunks WHERE NOT current")
-        runs = db.column("SELECT run_id FROM runs ORDER BY run")
+        access = parts.catalog.access
+        counts = db.execute("SELECT document_id, count(*) FROM chunks WHERE NOT current GROUP BY 1").fetchall()
+        retired = sum(count for document_id, count in counts if access.may_read(document_id))
+        runs = db.column("SELECT run_id FROM runs ORDER BY run") if access.groups is None else []
         return Status(str(parts.folder.path), parts.recipe, place, documents, retired, runs)
 
 

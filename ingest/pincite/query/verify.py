@@ -9,6 +9,7 @@ import numpy as np
 from pincite.errors import StoreError
 from pincite.record import chunk_id_of
 from pincite.retained import RetainedDocument
+from pincite.store.access import UNRESTRICTED
 from pincite.store.catalog import Version
 from pincite.store.entries import entries_for, searchable_records
 from pincite.store.folder import hash_file
@@ -62,8 +63,8 @@ def _index_faults(parts: Parts) -> Iterator[str]:
 
 def _index_differences(parts: Parts) -> Counter[str]:
     recipe, counts = parts.recipe, Counter[str]()
-    with_vectors = """SELECT c.chunk_id FROM chunks c JOIN records USING (record) JOIN vectors USING (text_hash)
-                      WHERE searchable AND model = ?"""
+    with_vectors = f"""SELECT c.chunk_id FROM chunks c JOIN records USING (record) JOIN vectors USING (text_hash)
+                      WHERE searchable AND model = ? AND {UNRESTRICTED}"""
     unseen = set(parts.db.column(with_vectors, recipe.model.identity))
     with parts.index.open(recipe.model) as collection:
         for chunk_id, text, metadata, vector in collection.entries("documents", "metadatas", "embeddings"):

@@ -7,7 +7,7 @@ from pincite.record import Record
 from pincite.run.writer import Progress, Writer
 from pincite.store.collection import Collection
 from pincite.store.database import as_list
-from pincite.store.entries import CHUNKS_PER_BATCH, SEARCHABLE_IDS, entries_for, searchable_records
+from pincite.store.entries import CHUNKS_PER_BATCH, IDS_FOR_CHROMA, SEARCHABLE_IDS, entries_for, searchable_records
 from pincite.store.parts import Parts
 
 # Vectors are saved after each slice, so a stopped run loses little. Cores idle only at a slice's end.
@@ -67,7 +67,8 @@ def _apply_queue(writer: Writer, may_embed: bool) -> bool:
         with parts.index.open(writer.recipe.model) as collection:
             collection.remove(chunk_ids)
             collection.add(entries)
-        waiting = {record.chunk_id for record in records} - {entry.record.chunk_id for entry in entries}
+        vectors = parts.vectors(writer.recipe)
+        waiting = {record.chunk_id for record in records if vectors.get(record.embedding_text) is None}
         done = as_list(set(chunk_ids) - waiting)
         parts.db.execute("DELETE FROM unsynced WHERE chunk_id IN (SELECT value FROM json_each(?))", done)
     return bool(last)
@@ -75,7 +76,7 @@ def _apply_queue(writer: Writer, may_embed: bool) -> bool:
 
 def _gaps(parts: Parts, collection: Collection) -> set[str]:
     """Entries that were added or lost behind the catalog's back."""
-    synced = f"{SEARCHABLE_IDS} AND chunk_id NOT IN unsynced"
+    synced = f"{IDS_FOR_CHROMA} AND chunk_id NOT IN unsynced"
     if collection.count() == parts.db.value(f"SELECT count(*) FROM ({synced})"):
         return set()
     expected, ours = set(parts.db.column(synced)), {chunk_id for (chunk_id,) in collection.entries()}

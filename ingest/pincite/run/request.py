@@ -1,13 +1,14 @@
 """Check what an ingest is asked to do, save its settings, and start it."""
 
 import os
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pincite.errors import UsageError
 from pincite.limits import GivenLimits, resolve_limits
-from pincite.manifest import Manifest, Metadata, load_manifest
+from pincite.manifest import InputResult, Manifest, Metadata, load_manifest
 from pincite.recipe import Options, Recipe, resolve_recipe
 from pincite.run import indexing
 from pincite.run.ingest import ingest
@@ -17,8 +18,9 @@ from pincite.run.links import is_url
 from pincite.run.prune import check_prunable, prune
 from pincite.run.root import settle_root
 from pincite.run.session import write_lock, writing
-from pincite.run.writer import OnProgress
+from pincite.run.writer import OnProgress, Writer
 from pincite.spelled import printable
+from pincite.store.changes import restrict
 from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts
 
@@ -29,6 +31,7 @@ class IngestRequest:
     document_id: str | None
     name: str | None
     metadata: Metadata | None
+    readers: frozenset[str] | None
     converter: Converter | None
     manifest: PathLike | None
     root: PathLike | None
@@ -42,6 +45,8 @@ class IngestRequest:
 def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | None) -> Manifest:
     if request.sources is None and request.manifest is None:
         raise UsageError("name the files or folders to ingest, or a manifest to repeat")
+    if parts is not parts.owner:
+        return _ingest_as_reader(parts, request, on_progress)
     manifest = load_manifest(Path(request.manifest)) if request.manifest else None
     saved = parts.saved_recipe()
     recipe = resolve_recipe(saved, manifest, **request.options)  # A wrong call makes no store.
@@ -60,11 +65,43 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
             parts.catalog.save_setting("recipe", recipe)
             writer.save_limits(resolve_limits(request.limits, manifest, parts.saved_limits()))
             writer.manifest.root = printable(root)
+            _restrict(writer, found, request, manifest)
             ingest(writer, found, index=request.index, password=request.password, converter=request.converter)
             if request.prune:
                 prune(writer, pruned, root)
             indexing.sync(writer, may_embed=request.index)
     return writer.manifest
+
+
+def _ingest_as_reader(parts: Parts, request: IngestRequest, on_progress: OnProgress | None) -> Manifest:
+    """A reader hands over bytes. Paths, URLs and settings are the owner's."""
+    access = parts.catalog.access
+    owners_choices = (request.converter, request.manifest, request.root, request.limits, *request.options.values())
+    if not isinstance(request.sources, bytes) or request.prune or any(each is not None for each in owners_choices):
+        access.require_owner()
+    if request.readers is not None and not request.readers <= (access.groups or frozenset()):
+        raise UsageError("a document can be restricted only to groups of one's own")
+    (entry,) = _inputs(request, None, parts.folder.path)
+    if not access.may_read(entry.document_id):
+        raise UsageError(f"{entry.document_id} cannot be used as an id")
+    return run_ingest(parts.owner, request, on_progress)
+
+
+def _restrict(writer: Writer, found: Sequence[Found], request: IngestRequest, manifest: Manifest | None) -> None:
+    """Before anything is read, so that it also holds for the old version of a file that fails."""
+    wanted: dict[str, Collection[str]] = {}
+    if request.readers is not None:
+        taken = (entry for entry in found if not isinstance(entry, InputResult) or entry.outcome != "skipped")
+        wanted = dict.fromkeys((entry.document_id for entry in taken), request.readers)
+    elif manifest and request.sources is None:
+        access = writer.parts.catalog.access
+        wanted = {r.document_id: r.readers for r in manifest.inputs if not access.readers(r.document_id)}
+    with writer.parts.db.transaction():
+        writer.restricted_anew = {
+            key for key, readers in wanted.items() if restrict(writer.parts.catalog, key, readers)
+        }
+    if any(map(writer.parts.catalog.document, writer.restricted_anew)):
+        indexing.sync(writer, may_embed=False)
 
 
 def _inputs(request: IngestRequest, manifest: Manifest | None, root: Path) -> list[Found]:

@@ -21,6 +21,7 @@ log = logging.getLogger("pincite")
 @contextmanager
 def write_lock(parts: Parts, create: bool = False) -> Iterator[None]:
     """One writer at a time. The system frees the lock if its holder is killed."""
+    parts.catalog.access.require_owner()
     if parts.folder.catalog.exists() or not create:
         parts.db.open()  # A store of another format is refused before anything in it is touched.
     parts.folder.create()

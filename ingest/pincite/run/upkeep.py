@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from pincite.errors import NotFoundError
 from pincite.manifest import InputResult, Manifest
 from pincite.run import indexing
 from pincite.run.session import write_lock, writing
@@ -50,8 +51,10 @@ def forget(parts: Parts, names: Sequence[str]) -> int:
 
 
 def review(parts: Parts, chunk_ids: Sequence[str], decision: reviews.Decision) -> None:
-    with _run(parts, "review") as writer:
-        reviews.decide(parts.catalog, chunk_ids, decision)
+    if unknown := set(chunk_ids) - parts.catalog.chunks(chunk_ids).keys():
+        raise NotFoundError(f"{', '.join(sorted(unknown))}: no such chunk in the store")
+    with _run(parts.owner, "review") as writer:
+        reviews.decide(writer.parts.catalog, chunk_ids, decision)
         indexing.sync(writer, may_embed=False)
 
 

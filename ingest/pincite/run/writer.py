@@ -40,6 +40,7 @@ class Writer:
         self.parts = parts
         self.recipe = recipe
         self.on_progress = on_progress or (lambda progress: None)
+        self.restricted_anew: set[str] = set()
         started = datetime.now(UTC)
         self.manifest = Manifest(
             model=ModelChoice(recipe.model.name, recipe.model.revision),
@@ -66,6 +67,9 @@ class Writer:
         self.parts.catalog.save_setting("limits", limits)
 
     def report(self, result: InputResult) -> None:
+        result.readers = self.parts.catalog.access.readers(result.document_id)
+        if result.outcome == "unchanged" and result.document_id in self.restricted_anew:
+            result.outcome = "updated"
         self.manifest.inputs.append(result)
         log_trouble(result)
 

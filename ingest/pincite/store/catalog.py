@@ -12,6 +12,7 @@ from pincite.manifest import Download, Metadata
 from pincite.reading import Finding
 from pincite.recipe import Recipe
 from pincite.record import Record
+from pincite.store.access import Access
 from pincite.store.database import Database, as_list
 
 T = TypeVar("T")
@@ -71,8 +72,11 @@ def text_hash(text: str) -> bytes:
 
 
 class Catalog:
-    def __init__(self, database: Database) -> None:
+    """To a reader, a document that they may not read does not exist, and neither do its ids."""
+
+    def __init__(self, database: Database, groups: frozenset[str] | None = None) -> None:
         self.db = database
+        self.access = Access(database, groups)
 
     def setting(self, key: str, shape: type[T]) -> T | None:
         value = self.db.value("SELECT value FROM config WHERE key = ?", key)
@@ -135,10 +139,11 @@ class Catalog:
                FROM chunks c JOIN records USING (record) WHERE c.chunk_id IN (SELECT value FROM json_each(?))""",
             as_list(chunk_ids),
         )
-        return {
+        found = {
             key: Chunk(_reviewed(body, review), bool(current), bool(found), version, msgspec.json.decode(after), at)
             for key, body, review, current, found, version, after, at in rows
         }
+        return {key: chunk for key, chunk in found.items() if self.access.may_read(chunk.record.document_id)}
 
     def neighbour(self, chunk: Chunk, step: int) -> Chunk | None:
         """The chunk after it in its document, or with a step of -1 the one before."""
@@ -146,8 +151,10 @@ class Catalog:
         return next(iter(self.chunks(self.db.column(sql, chunk.position + step, chunk.version_no)).values()), None)
 
     def forgotten(self, chunk_ids: Iterable[str]) -> set[str]:
-        sql = "SELECT chunk_id FROM forgotten WHERE chunk_id IN (SELECT value FROM json_each(?))"
-        return set(self.db.column(sql, as_list(chunk_ids)))
+        sql = "SELECT chunk_id, document_id FROM forgotten WHERE chunk_id IN (SELECT value FROM json_each(?))"
+        return {
+            key for key, owner in self.db.execute(sql, as_list(chunk_ids)).fetchall() if self.access.may_read(owner)
+        }
 
     def add_version(self, version: Version, records: Sequence[Record]) -> int:
         """Keep a version without making it current."""
@@ -172,8 +179,9 @@ class Catalog:
             *(retired_too, *parameters),
         ).fetchall()
         for document_id, version_no, facts, details in rows:
-            version = msgspec.json.decode(facts, type=Version)
-            yield Document(document_id, version_no, version, msgspec.json.decode(details, type=Details))
+            if self.access.may_read(document_id):
+                version = msgspec.json.decode(facts, type=Version)
+                yield Document(document_id, version_no, version, msgspec.json.decode(details, type=Details))
 
 
 def _reviewed(body: bytes, decision: Any) -> Record:

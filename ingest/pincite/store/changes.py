@@ -1,5 +1,7 @@
 """Make a version current, or retire a document: its chunks, their successors and their reviews, in one transaction."""
 
+from collections.abc import Collection
+
 import msgspec
 
 from pincite.record import Record
@@ -64,3 +66,14 @@ def _statuses(catalog: Catalog, document_id: str) -> set[tuple[str, str]]:
     sql = """SELECT c.chunk_id, coalesce(decision, CAST(body AS TEXT) ->> 'review_status')
              FROM chunks c JOIN records USING (record) WHERE document_id = ? AND current"""
     return set(catalog.db.execute(sql, document_id))
+
+
+def restrict(catalog: Catalog, document_id: str, readers: Collection[str]) -> bool:
+    """With no readers, the restriction is lifted. Returns whether anything changed."""
+    if set(readers) == set(catalog.access.readers(document_id)):
+        return False
+    with catalog.db.transaction():
+        catalog.access.save(document_id, readers)
+        catalog.queue(_ids(catalog, document_id, current=True))
+        catalog.count_change()
+    return True

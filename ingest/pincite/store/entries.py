@@ -5,22 +5,27 @@ from functools import cache
 
 from pincite.recipe import Recipe
 from pincite.record import Record
+from pincite.store.access import UNRESTRICTED
 from pincite.store.collection import Entry
 from pincite.store.parts import Parts
 
 # Chroma is held for one batch at a time, and searches in other processes wait for that long.
 CHUNKS_PER_BATCH = 1000
 SEARCHABLE_IDS = "SELECT chunk_id FROM chunks WHERE searchable"
+IDS_FOR_CHROMA = f"{SEARCHABLE_IDS} AND {UNRESTRICTED}"
 
 
 def entries_for(parts: Parts, records: Iterable[Record], recipe: Recipe) -> list[Entry]:
-    """Of those that have a vector."""
+    """Of those that have a vector. Any client can read Chroma, so a restricted document has none."""
     vectors = parts.vectors(recipe)
     owner = cache(lambda document_id: parts.catalog.document(document_id, retired_too=True))
+    readers = cache(parts.catalog.access.readers)
     return [
         Entry(record, document.details.metadata, vector)
         for record in records
-        if (vector := vectors.get(record.embedding_text)) and (document := owner(record.document_id))
+        if not readers(record.document_id)
+        and (vector := vectors.get(record.embedding_text))
+        and (document := owner(record.document_id))
     ]
 
 
@@ -30,6 +35,6 @@ def searchable_records(parts: Parts, chunk_ids: Iterable[str]) -> list[Record]:
 
 def all_entries(parts: Parts) -> Iterator[list[Entry]]:
     """In batches."""
-    chunk_ids, recipe = parts.db.column(SEARCHABLE_IDS), parts.recipe
+    chunk_ids, recipe = parts.db.column(IDS_FOR_CHROMA), parts.recipe
     for at in range(0, len(chunk_ids), CHUNKS_PER_BATCH):
         yield entries_for(parts, searchable_records(parts, chunk_ids[at : at + CHUNKS_PER_BATCH]), recipe)

@@ -17,7 +17,8 @@ def forget(parts: Parts, document_id: str) -> int:
     with db.transaction():
         chunk_ids = db.column("SELECT chunk_id FROM chunks WHERE document_id = ?", document_id)
         keywords.withdraw(catalog, chunk_ids)
-        db.execute("INSERT OR IGNORE INTO forgotten SELECT chunk_id FROM chunks WHERE document_id = ?", document_id)
+        kept_name = document_id if catalog.access.readers(document_id) else ""
+        db.execute("INSERT INTO forgotten SELECT chunk_id, ? FROM chunks WHERE document_id = ?", kept_name, document_id)
         db.execute(
             "DELETE FROM records WHERE version IN (SELECT version FROM versions WHERE document_id = ?)", document_id
         )

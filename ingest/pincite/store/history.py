@@ -4,13 +4,12 @@ import msgspec
 
 from pincite.errors import NotFoundError, UsageError
 from pincite.recipe import Recipe
-from pincite.store.catalog import Details
-from pincite.store.database import Database
+from pincite.store.catalog import Catalog, Details
 
 
 class History:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, catalog: Catalog) -> None:
+        self._db, self._access = catalog.db, catalog.access
 
     def find_run(self, name: str) -> int:
         """By its id or the start of it."""
@@ -34,8 +33,8 @@ class History:
         sql = "SELECT document_id, version, details, max(run) FROM history WHERE run <= ? GROUP BY document_id"
         return {
             document_id: (version_no, msgspec.json.decode(details, type=Details))
-            for document_id, version_no, details, _ in self._db.execute(sql, run)
-            if version_no
+            for document_id, version_no, details, _ in self._db.execute(sql, run).fetchall()
+            if version_no and self._access.may_read(document_id)
         }
 
     def versions_of(self, document_id: str) -> list[tuple[str, int]]:

@@ -1,6 +1,8 @@
 """A store's parts, opened together."""
 
+from copy import copy
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -25,9 +27,25 @@ class Parts:
         self.folder = Folder(path)
         self.db = Database(self.folder.catalog)
         self.catalog = Catalog(self.db)
-        self.history = History(self.db)
+        self.history = History(self.catalog)
         self.embedded = Embedded(self.folder.chroma)
         self.place_options = place_options
+        self.owner = self
+        self.search_view: Any = None
+        """What searches keep between calls."""
+        self._readers: dict[frozenset[str], Parts] = {}
+
+    def for_reader(self, groups: frozenset[str]) -> "Parts":
+        """The same parts behind a catalog that shows only what these groups may read. It never widens the view."""
+        if self.catalog.access.groups is not None:
+            return self.owner.for_reader(groups & self.catalog.access.groups)
+        if groups not in self._readers:
+            reader = copy(self)
+            reader.catalog = Catalog(self.db, groups)
+            reader.search_view = None
+            reader.history = History(reader.catalog)
+            self._readers[groups] = reader
+        return self._readers[groups]
 
     def saved_limits(self) -> Limits | None:
         return self.catalog.setting("limits", Limits) if self.folder.catalog.exists() else None

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pincite.errors import NotFoundError
 from pincite.store.catalog import Catalog
 from pincite.store.database import as_list
 from pincite.store.keywords import note_changed
@@ -12,10 +11,7 @@ Decision = Literal["approved", "rejected"]
 
 
 def decide(catalog: Catalog, chunk_ids: Sequence[str], decision: Decision) -> None:
-    """On all of the chunks or none."""
     with catalog.db.transaction():
-        if unknown := set(chunk_ids) - catalog.chunks(chunk_ids).keys():
-            raise NotFoundError(f"{', '.join(sorted(unknown))}: no such chunk in the store")
         number = (catalog.setting("reviews", int) or 0) + 1
         catalog.save_setting("reviews", number)
         for chunk_id in chunk_ids:

@@ -55,7 +55,11 @@ CREATE TABLE chunks (
 );
 CREATE INDEX chunks_of_document ON chunks (document_id, current);
 
-CREATE TABLE forgotten (chunk_id TEXT PRIMARY KEY) WITHOUT ROWID;
+-- The groups that alone may read a document. A row outlives a forget, in case the file is ingested again.
+CREATE TABLE restrictions (document_id TEXT PRIMARY KEY, readers TEXT NOT NULL) WITHOUT ROWID;
+
+-- The document is named only if it was restricted, since even that an id was forgotten is then not for everyone.
+CREATE TABLE forgotten (chunk_id TEXT PRIMARY KEY, document_id TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE vectors (model TEXT NOT NULL, text_hash BLOB NOT NULL, vector BLOB NOT NULL, UNIQUE (model, text_hash));
 

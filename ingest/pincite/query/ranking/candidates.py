@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-import msgspec
 import numpy as np
 
 from pincite.query.ranking.view import View
@@ -28,7 +27,8 @@ def nearest(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: A
         numbers = _numbers(view, chunk_ids)
         if len(numbers) < len(chunk_ids):  # The collection holds other data too, or is a batch behind the catalog.
             numbers += _numbers(view, collection.nearest(vector, wanted, collection.own))
-    found = [number for number in numbers if allowed is None or number in allowed]
+    found = [number for number in numbers if number not in view.hidden and (allowed is None or number in allowed)]
+    found += nearest_in(view, view.outside_chroma, vector, count, allowed)
     if allowed is not None and len(found) < count // 2:
         return nearest_in(view, set(allowed.values()), vector, count, allowed)
     return found
@@ -49,15 +49,12 @@ def with_terms(view: View, terms: Sequence[str], count: int, among: Collection[i
     if among is not None and not among:
         return []
     first, last = (0, 2**62) if among is None else (min(among), max(among))
-    # As one string, since a row for each chunk would cost more than finding it.
-    sql = """SELECT json_group_array(rowid) FROM
-             (SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)"""
     holders: list[int] = []
     weights: list[float] = []
     for term in sorted(filter(view.holders, set(terms)), key=lambda term: (view.holders(term), term)):
         if len(holders) > _MOST_POSTINGS or (holders and view.holders(term) > view.size / 2):
             break
-        found = msgspec.json.decode(view.db.value(sql, f'"{term}"', first, last, -1 if among else _MOST_POSTINGS))
+        found = view.holding(term, first, last, None if among else _MOST_POSTINGS)
         holders += filter(among.__contains__, found) if among else found
         weights += [view.rarity(term)] * (len(holders) - len(weights))
     numbers, of_number = np.unique(np.array(holders, np.int64), return_inverse=True)

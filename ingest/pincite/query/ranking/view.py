@@ -2,17 +2,17 @@
 
 import math
 from functools import cached_property, lru_cache
-from weakref import WeakKeyDictionary
+from itertools import filterfalse
 
+import msgspec
 import numpy as np
 
 from pincite.query.ranking.names import Names
+from pincite.store.database import as_list
 from pincite.store.parts import Parts
 
 _KEPT_DOCUMENTS = 128
 _KEPT_TERMS = 50_000
-
-_views: "WeakKeyDictionary[Parts, View]" = WeakKeyDictionary()
 
 
 class View:
@@ -24,7 +24,18 @@ class View:
 
     @cached_property
     def size(self) -> int:
-        return self.db.value("SELECT count(*) FROM facets")
+        return self.db.value("SELECT count(*) FROM facets") - len(self.hidden)
+
+    @cached_property
+    def hidden(self) -> frozenset[int]:
+        """The chunks that this reader may not see. They count in no statistic either, or scores would betray them."""
+        sql = "SELECT chunk FROM facets WHERE document_id IN (SELECT value FROM json_each(?))"
+        return frozenset(self.db.column(sql, as_list(self.catalog.access.hidden())))
+
+    @cached_property
+    def outside_chroma(self) -> list[str]:
+        """The restricted documents that this reader may see."""
+        return [document_id for document_id, allowed in self.catalog.access.restricted().items() if allowed]
 
     @cached_property
     def names(self) -> Names:
@@ -35,8 +46,19 @@ class View:
         holders = self.holders(term)
         return math.log(1 + (max(self.size - holders, 0) + 0.5) / (holders + 0.5))
 
+    def holding(self, term: str, first: int = 0, last: int = 2**62, most: int | None = None) -> list[int]:
+        """The chunks that have a term, of those with numbers in a range."""
+        # As one string, since a row for each chunk would cost more than finding it.
+        sql = """SELECT json_group_array(rowid) FROM
+                 (SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)"""
+        limit = most + len(self.hidden) if most else -1
+        found = msgspec.json.decode(self.db.value(sql, f'"{term}"', first, last, limit))
+        return list(filterfalse(self.hidden.__contains__, found))[:most] if self.hidden else found
+
     def _holders(self, term: str) -> int:
         """How many chunks have the term."""
+        if self.hidden:
+            return len(self.holding(term))
         return self.db.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0
 
     def _vectors_of(self, document_id: str) -> tuple[np.ndarray, np.ndarray]:
@@ -50,7 +72,7 @@ class View:
 
 
 def view_of(parts: Parts) -> View:
-    view = _views.get(parts)
+    view: View | None = parts.search_view
     if view is None or view.change != parts.catalog.changes:
-        view = _views[parts] = View(parts, parts.catalog.changes)
+        view = parts.search_view = View(parts, parts.catalog.changes)
     return view
