@@ -1,0 +1,47 @@
+"""Make a store some times larger, for timing: grow_store.py STORE NEW_STORE TIMES
+
+Each document is repeated under other names. A copy's vectors are the originals with noise added, so nothing is embedded
+and the index does not fill with equal points.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from pincite.record import chunk_id_of
+from pincite.run import indexing
+from pincite.run.session import write_lock, writing
+from pincite.store.catalog import Details
+from pincite.store.parts import Parts
+from pincite.store.place import PlaceOptions
+
+NOISE = 0.01
+
+
+def add_copy(writer, document, label, random):
+    catalog, vectors = writer.parts.catalog, writer.parts.vectors(writer.recipe)
+    document_id = f"{label}_{Path(document.document_id).name}"
+    originals = catalog.records(document.version_no)
+    copies = [replace(r, document_id=document_id, embedding_text=f"{label} {r.embedding_text}") for r in originals]
+    matrix = np.array([np.frombuffer(vectors.get(record.embedding_text), np.float32) for record in originals])
+    matrix += random.normal(0, NOISE, matrix.shape).astype(np.float32)
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    vectors.add([record.embedding_text for record in copies], (row.tobytes() for row in matrix))
+    for record in copies:
+        record.chunk_id = chunk_id_of(record)
+    with catalog.db.transaction():
+        version_no = catalog.add_version(replace(document.version, document_id=document_id), copies)
+        writer.make_current(document_id, version_no, Details())
+
+
+if __name__ == "__main__":
+    parts = Parts(Path(shutil.copytree(sys.argv[1], sys.argv[2])).resolve(), PlaceOptions())
+    documents, seeded = parts.catalog.documents(), np.random.default_rng(0)
+    with write_lock(parts), writing(parts, "grow", parts.recipe) as run:
+        for number in range(1, int(sys.argv[3])):
+            for each in documents:
+                add_copy(run, each, f"branch{number}", seeded)
+        indexing.sync(run, may_embed=False)
