@@ -1,0 +1,79 @@
+// One document: its pages with each chunk outlined, beside its report and its last change.
+
+import { get } from "./api.js";
+import { differenceOf } from "./difference.js";
+import { centre, el, put, whenNear } from "./dom.js";
+import { chunkLink } from "./links.js";
+import { passage } from "./passage.js";
+import { reportOf } from "./report.js";
+import { drawSheet, emptySheet, showFailure } from "./sheet.js";
+import { load, notice, placeOf, section } from "./widgets.js";
+
+const LARGEST_GAP_POINTS = 30;
+
+export async function documentView(query) {
+  const report = await get("report", { document: query.get("document") });
+  const pane = el("div.source", { tabindex: 0, role: "region", "aria-label": "Source" });
+  const goTo = (page) => centre(pane.querySelector(`[data-page="${page}"]`), pane);
+  const first = Number(query.get("page"));
+  showSource(pane, report, first).then(() => requestAnimationFrame(() => goTo(first)));
+  const change = el("div.part");
+  load(change, async () => differenceOf((await get("diff", { document: report.document_id })).documents[0], goTo));
+  const header = el("header", el("h1", report.document_id), el("p.muted", "Choose a chunk to open its citation."));
+  const details = el("aside.details", { "aria-label": "Report" }, header, reportOf(report, goTo), section("Last change", change));
+  return el("div.citation", pane, details);
+}
+
+async function showSource(pane, report, first) {
+  const asText = (error) => load(pane, () => passagesOf(report.document_id, error));
+  if (!report.pages.length) return asText();
+  const sheets = report.pages.map((page) => emptySheet(page.page_no));
+  const opening = sheets.find((sheet) => Number(sheet.dataset.page) === first) ?? sheets[0];
+  put(pane, sheets);
+  try {
+    await drawOutlined(opening, report);
+  } catch (error) {
+    return asText(error);
+  }
+  // Pages mostly share a size, so the ones still to come take up the right room.
+  pane.style.setProperty("--page-shape", opening.querySelector(".paper").style.aspectRatio);
+  for (const sheet of sheets.filter((each) => each !== opening)) {
+    whenNear(sheet, pane, () => drawOutlined(sheet, report).catch((error) => showFailure(sheet, error)));
+  }
+}
+
+async function drawOutlined(sheet, { document_id: id, source_version: version }) {
+  const page = Number(sheet.dataset.page);
+  const { records } = await get("records", { document: id, page });
+  const overlays = records.flatMap((record, index) =>
+    blocksOf(record.regions.filter((region) => region.page_no === page)).map((box) => {
+      const label = record.chunk_text.slice(0, 80);
+      const attributes = { href: chunkLink(record.chunk_id), title: label, "aria-label": label };
+      return { box, node: el(`a.box.outline.${record.review_status}.${index % 2 ? "odd" : "even"}`, attributes) };
+    }),
+  );
+  await drawSheet(sheet, { version, path: "page", query: { document: id } }, overlays);
+}
+
+/** Lines that follow each other down one column become one box. */
+function blocksOf(regions) {
+  const blocks = [];
+  for (const { box: [left, top, right, bottom] } of regions) {
+    const last = blocks.at(-1);
+    if (last && left < last[2] && right > last[0] && top >= last[1] && top - last[3] < LARGEST_GAP_POINTS) {
+      last.splice(0, 4, Math.min(last[0], left), last[1], Math.max(last[2], right), Math.max(last[3], bottom));
+    } else {
+      blocks.push([left, top, right, bottom]);
+    }
+  }
+  return blocks;
+}
+
+async function passagesOf(id, pageError) {
+  const { records } = await get("records", { document: id });
+  const chunks = records.map((record) => {
+    const title = record.headings.join(" › ") || placeOf(record) || "Open";
+    return el(`div.outlined.${record.review_status}`, el("a", { href: chunkLink(record.chunk_id) }, title), passage(record));
+  });
+  return el("article.prose", pageError && notice("warn", `The pages cannot be shown: ${pageError.message}`), chunks);
+}

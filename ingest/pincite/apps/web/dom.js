@@ -1,0 +1,43 @@
+// Builds elements. A string child always becomes a text node, so a document's markup is never parsed.
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** `el("p.muted", {title: "x"}, "text")`. Keys that start with "on" are listeners; empty children are left out. */
+export function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.classList.add(...classes);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  return put(node, children);
+}
+
+export function put(node, ...children) {
+  node.replaceChildren();
+  for (const child of present(children)) node.append(child);
+  return node;
+}
+
+/** Calls `action` once, when the node comes near the visible part of the pane that scrolls it. */
+export function whenNear(node, pane, action) {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      action();
+    },
+    { root: pane, rootMargin: "600px" },
+  );
+  observer.observe(node);
+}
+
+/** Scrolls the pane alone, since `scrollIntoView` would also move the window on a narrow screen. */
+export function centre(node, pane) {
+  if (!node) return;
+  const inner = node.getBoundingClientRect();
+  const outer = pane.getBoundingClientRect();
+  pane.scrollTop += inner.top - outer.top - Math.max(48, (outer.height - inner.height) / 2);
+}

@@ -1,0 +1,23 @@
+// The addresses of the page's own views.
+
+export function withQuery(path, values = {}) {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(values)) {
+    for (const each of [value].flat()) if (each != null && each !== "") query.append(name, each);
+  }
+  return query.size ? `${path}?${query}` : path;
+}
+
+export const chunkLink = (id, target) => withQuery(`/c/${encodeURIComponent(id)}`, target);
+export const documentLink = (id, page) => withQuery("/d", { document: id, page });
+
+/** The quote or cell that a query string or a form asks for. */
+export function targetOf(fields) {
+  return Object.fromEntries(["quote", "row", "column"].map((name) => [name, fields.get(name)?.trim() || null]));
+}
+
+/** Changes part of the address without a new entry in the history. */
+export function remember(values) {
+  const current = Object.fromEntries(new URLSearchParams(location.search));
+  history.replaceState(null, "", withQuery(location.pathname, { ...current, ...values }));
+}

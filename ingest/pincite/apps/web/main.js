@@ -1,0 +1,84 @@
+// Shows the view that the address names, and wires the bar above it.
+
+import { me } from "./api.js";
+import { showCitation } from "./citation.js";
+import { documentView } from "./document.js";
+import { el } from "./dom.js";
+import { libraryView, refreshLibrary } from "./library.js";
+import { targetOf, withQuery } from "./links.js";
+import { reviewsView } from "./reviews.js";
+import { searchView } from "./search.js";
+import { acceptUploads, chooseFiles } from "./uploads.js";
+import { load } from "./widgets.js";
+
+const main = document.querySelector("main");
+const searchForm = document.querySelector("#search");
+const searchBox = searchForm.elements.q;
+const addButton = document.querySelector("#add");
+
+async function citationView(query) {
+  const stage = el("div.stage");
+  await showCitation(stage, decodeURIComponent(location.pathname.slice("/c/".length)), targetOf(query));
+  return stage;
+}
+
+function route(path, query) {
+  if (path.startsWith("/c/")) return ["Citation", citationView];
+  if (path === "/reviews") return ["Review", reviewsView];
+  if (query.get("document")) return [query.get("document"), documentView];
+  if (query.get("q")) return [query.get("q"), searchView];
+  return ["Documents", libraryView];
+}
+
+function render() {
+  const query = new URLSearchParams(location.search);
+  const [title, view] = route(location.pathname, query);
+  document.title = `${title} · pincite`;
+  searchBox.value = query.get("q") ?? "";
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+  }
+  return load(main, async () => {
+    if ((await me()).can_write && addButton.hidden) {
+      addButton.hidden = false;
+      acceptUploads(refreshLibrary);
+    }
+    return view(query);
+  });
+}
+
+function go(address) {
+  history.pushState(null, "", address);
+  return render();
+}
+
+const focusChosen = () => main.querySelector(".entry[aria-current]")?.focus();
+
+addButton.onclick = chooseFiles;
+window.onpopstate = render;
+
+searchForm.onsubmit = async (event) => {
+  event.preventDefault();
+  await go(withQuery("/", { q: searchBox.value.trim() }));
+  focusChosen();
+};
+
+document.onclick = (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(link.href);
+};
+
+document.onkeydown = (event) => {
+  if (event.key === "ArrowDown" && event.target === searchBox) {
+    event.preventDefault();
+    focusChosen();
+  } else if (event.key === "/" && !event.target.matches("input")) {
+    event.preventDefault();
+    searchBox.focus();
+    searchBox.select();
+  }
+};
+
+render();

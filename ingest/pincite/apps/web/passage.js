@@ -1,0 +1,76 @@
+// A chunk's text with its matches marked.
+
+import { el } from "./dom.js";
+
+const BAR = /(?<!\\)\|/;
+
+function linesOf(text) {
+  let start = 0;
+  return text.split("\n").map((line) => {
+    const found = { start, end: start + line.length, cells: line.split(BAR) };
+    start = found.end + 1;
+    return found;
+  });
+}
+
+function narrowed(ranges, fits) {
+  const fitting = ranges.filter(fits);
+  return fitting.length ? fitting : ranges;
+}
+
+/** A match has no offsets in the text, so equal figures are told apart by its row and column. */
+function rangesOf(text, lines, match) {
+  const words = match.text.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  if (!words[0]) return [];
+  const ranges = [...text.matchAll(new RegExp(words.join("[\\s|]+"), "g"))].map((found) => {
+    const line = lines.find(({ end }) => found.index <= end);
+    const column = text.slice(line.start, found.index).split(BAR).length - 1;
+    return { start: found.index, end: found.index + found[0].length, line, column };
+  });
+  const inRow = narrowed(ranges, ({ line }) => line.cells.some((cell) => cell.trim() === match.row));
+  return narrowed(inRow, ({ column }) => lines.some(({ cells }) => cells[column]?.trim() === match.column));
+}
+
+/** Returns a function that gives any stretch of the text as strings and `<mark>`s. */
+function marker(text, matches) {
+  const lines = linesOf(text);
+  const ranges = matches.flatMap((match) => rangesOf(text, lines, match)).sort((a, b) => a.start - b.start);
+  return (from, to) => {
+    const nodes = [];
+    for (const range of ranges) {
+      const [start, end] = [Math.max(range.start, from), Math.min(range.end, to)];
+      if (start >= end) continue;
+      nodes.push(text.slice(from, start), el("mark", text.slice(start, end)));
+      from = end;
+    }
+    return [...nodes, text.slice(from, to)];
+  };
+}
+
+/** Character for character. */
+export const exactText = (text, matches) => el("pre.exact", marker(text, matches)(0, text.length));
+
+function tableRow({ start, cells }, stretch) {
+  const nodes = cells.map((cell) => {
+    const node = el("td", stretch(start, start + cell.length));
+    start += cell.length + 1;
+    return node;
+  });
+  return el("tr", nodes);
+}
+
+/** For reading: paragraphs, and a table's rows as a table. */
+export function passage(record, matches = []) {
+  const stretch = marker(record.chunk_text, matches);
+  const hasRows = record.kinds.includes("table") && record.serialization_settings.table_format === "compact";
+  const node = el("div.passage", { dir: "auto" });
+  for (const line of linesOf(record.chunk_text)) {
+    if (hasRows && line.cells.length > 1) {
+      if (node.lastChild?.tagName !== "TABLE") node.append(el("table.grid"));
+      node.lastChild.append(tableRow(line, stretch));
+    } else {
+      node.append(el("p", stretch(line.start, line.end)));
+    }
+  }
+  return node;
+}

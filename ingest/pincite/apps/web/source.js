@@ -1,0 +1,73 @@
+// Where a citation is printed: its pages with highlights, or else its passage in its section.
+
+import { get } from "./api.js";
+import { centre, el, put, whenNear } from "./dom.js";
+import { passage } from "./passage.js";
+import { drawSheet, emptySheet, showFailure } from "./sheet.js";
+import { notice, pagesOf } from "./widgets.js";
+
+const NEIGHBOURS_SHOWN = 5;
+
+/** Returns the pane at once, and `show(index)`, which scrolls to one of the matches. */
+export function sourcePane({ record, state, matches = [] }) {
+  const pane = el("div.source", { tabindex: 0, role: "region", "aria-label": "Source" });
+  const show = (index) => {
+    for (const node of pane.querySelectorAll(".chosen")) node.classList.remove("chosen");
+    const marks = pane.querySelectorAll(`[data-match="${index}"]`);
+    if (matches.length > 1) for (const node of marks) node.classList.add("chosen");
+    centre(marks[0] ?? pane.querySelectorAll("mark")[index] ?? pane.querySelector(".own, .cited"), pane);
+  };
+  const asText = (error) => showSection(pane, record, state, matches, error);
+  const drawn = record.regions.length ? showPages(pane, record, matches).catch(asText) : asText();
+  drawn.then(() => requestAnimationFrame(() => show(0)));
+  return { pane, show };
+}
+
+async function showPages(pane, record, matches) {
+  const matched = matches.flatMap((match, index) => match.regions.map((region) => ({ ...region, index })));
+  const layers = [
+    ["context", record.context_regions],
+    [matched.length ? "own.faint" : "own", record.regions],
+    ["match", matched],
+  ];
+  const overlays = (page) =>
+    layers.flatMap(([kind, regions]) =>
+      regions
+        .filter((region) => region.page_no === page)
+        .map(({ box, index }) => ({ box, node: el(`div.box.${kind}`, { "data-match": index }) })),
+    );
+  const origin = { version: record.source_version, path: `chunks/${record.chunk_id}/page` };
+  const draw = (sheet) => drawSheet(sheet, origin, overlays(Number(sheet.dataset.page)));
+
+  const pages = pagesOf([...record.regions, ...matched]);
+  const own = pages.map((page) => emptySheet(page));
+  const context = pagesOf(record.context_regions)
+    .filter((page) => !pages.includes(page))
+    .map((page) => emptySheet(page, `Context from page ${page}`));
+  put(pane, own, context);
+  await Promise.all(own.map(draw));
+  for (const sheet of context) whenNear(sheet, pane, () => draw(sheet).catch((error) => showFailure(sheet, error)));
+}
+
+async function showSection(pane, record, state, matches, pageError) {
+  const problems = pageError ? [`The page cannot be shown: ${pageError.message}`] : [];
+  // Only the current version's records can be listed, and a retired passage does not belong among them.
+  const records = state !== "current" ? [record] : await sectionOf(record).catch((error) => {
+    problems.push(`The rest of the section cannot be shown: ${error.message}`);
+    return [record];
+  });
+  const passages = records.map((each) =>
+    each.chunk_id === record.chunk_id ? el("div.cited", passage(each, matches)) : el("div.muted", passage(each)),
+  );
+  const title = record.headings.at(-1) ?? record.locator ?? record.document_id;
+  put(pane, el("article.prose", problems.map((text) => notice("warn", text)), el("h2", title), passages));
+}
+
+async function sectionOf(record) {
+  const { records } = await get("records", { document: record.document_id });
+  const at = records.findIndex((each) => each.chunk_id === record.chunk_id);
+  if (at < 0) return [record];
+  const key = (each) => JSON.stringify([each.locator, each.headings]);
+  const near = records.slice(Math.max(0, at - NEIGHBOURS_SHOWN), at + NEIGHBOURS_SHOWN + 1);
+  return near.filter((each) => key(each) === key(record));
+}
