@@ -24,11 +24,13 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pincite.compare.difference import Difference
+    from pincite.embed.own import Embedder, Endpoint
     from pincite.evaluate.questions import GivenQuestions
     from pincite.evaluate.results import Evaluation
     from pincite.query.context import Context
     from pincite.query.filters import SearchOptions
     from pincite.query.ground import Grounding
+    from pincite.query.pages import PageImage
     from pincite.query.search import Hit
     from pincite.query.status import Status
     from pincite.report import Report
@@ -52,9 +54,15 @@ class Store:
         tenant: str | None = None,
         database: str | None = None,
         chroma_headers: Mapping[str, str] | None = None,
+        embedder: "Embedder | Endpoint | None" = None,
     ) -> None:
         """`chroma` is a server's URL, or "embedded". A run that writes saves the place, but never its credentials."""
         self.path = Path(path or os.environ.get("PINCITE_STORE") or "pincite-store").expanduser().resolve()
+        self._embedder = embedder
+        if embedder is not None:
+            from pincite.embed.own import admit
+
+            admit(embedder)
         url = chroma or os.environ.get("PINCITE_CHROMA")
         self._parts = Parts(self.path, PlaceOptions(url, collection, tenant, database, chroma_headers))
 
@@ -89,6 +97,8 @@ class Store:
         from pincite.run.request import IngestRequest, run_ingest
 
         groups = None if readers is None else check_groups(readers)
+        if options.get("model") is None and manifest is None:
+            options["model"] = self._embedder
         request = IngestRequest(
             sources,
             document_id,
@@ -165,6 +175,12 @@ class Store:
 
         return draw(self._parts, document, page_no, password)
 
+    def page(self, document: str, page_no: int = 1, *, password: str | None = None) -> "PageImage":
+        """A page of the current version as a viewer shows it, with its size in points."""
+        from pincite.query.pages import document_page
+
+        return document_page(self._parts, document, page_no, password)
+
     def diff(
         self, first: str, second: str | None = None, *, old: str | None = None, new: str | None = None
     ) -> "list[Difference]":
@@ -196,10 +212,11 @@ class Store:
         request = EvaluationRequest(questions, k, within_document, manifests, password, options)
         return run_evaluation(self._parts, request, on_progress)
 
-    def status(self) -> "Status":
+    def status(self, *, check_files: bool = True) -> "Status":
+        """`check_files` reads each document's original file, to see whether it has changed."""
         from pincite.query.status import status
 
-        return status(self._parts)
+        return status(self._parts, check_files)
 
     def reindex(
         self,
@@ -236,6 +253,12 @@ class Store:
 
         return forget(self._parts, documents)
 
+    def review_queue(self, limit: int = 50, offset: int = 0) -> tuple[list[Record], int]:
+        """Some of the current records that need a review, in document order, and how many there are in all."""
+        from pincite.query.review_queue import review_queue
+
+        return review_queue(self._parts, limit, offset)
+
     def review(self, chunk_ids: str | Sequence[str], decision: Literal["approved", "rejected"]) -> None:
         """Record a decision. A rejected chunk leaves search, and can still be cited."""
         from pincite.run.upkeep import review
@@ -260,6 +283,19 @@ class Store:
 
         return fetch_models(self._parts, Path(manifest) if manifest else None, options)
 
+    def convert(self, content: bytes, name: str) -> bytes:
+        """A file as DoclingDocument JSON, read in a worker under the store's settings and limits. Nothing is stored."""
+        from pincite.run.convert import convert_bytes
+
+        return convert_bytes(content, name, self._parts.recipe.read, resolve_limits(self._parts.saved_limits()))
+
+    def prepare(self) -> None:
+        """For a long-lived process: make the store if there is none, and load all that a search needs."""
+        if self._parts.saved_recipe() is None:
+            self.ingest([])
+        if self._parts.is_indexed:
+            self.context("pincite")
+
     def close(self) -> None:
         """Let go of the catalog and of Chroma. They open again when next used."""
         self._parts.close()
@@ -273,6 +309,14 @@ class Store:
 
 def _listed(one_or_many: str | Sequence[str]) -> Sequence[str]:
     return [one_or_many] if isinstance(one_or_many, str) else one_or_many
+
+
+def check_format(name: str) -> None:
+    """Raises unless the suffix of a file's name is that of a format which can be read."""
+    from pincite.read.source import SUFFIXES, suffix_of
+
+    if suffix_of(name) not in SUFFIXES:
+        raise UsageError(f"{name}: the name must end in one of {', '.join(sorted(SUFFIXES))}")
 
 
 def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from pincite.query.locate.finder import Finder
+    from pincite.query.pages import PageImage
 
 
 @dataclass
@@ -56,6 +57,12 @@ class Citation:
         around = [region for region in (*record.regions, *record.context_regions) if region not in regions]
         page_no = regions[0].page_no if page_no is None else page_no
         return highlighted_page(self._source, page_no, regions, around, password, crop)
+
+    def page(self, page_no: int, *, password: str | None = None) -> "PageImage":
+        """A page of this chunk's own version, with nothing drawn on it, and its size in points."""
+        from pincite.query.pages import page_image
+
+        return page_image(self._source, page_no, password)
 
     def save_image(
         self,

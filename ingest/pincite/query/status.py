@@ -35,7 +35,7 @@ class Status(Struct):
     runs: list[str]
 
 
-def status(parts: Parts) -> Status:
+def status(parts: Parts, check_files: bool) -> Status:
     db = parts.db
     with db.transaction():
         waiting = set(db.column("SELECT document_id FROM unsynced JOIN chunks USING (chunk_id) WHERE searchable"))
@@ -52,7 +52,7 @@ def status(parts: Parts) -> Status:
                 document.details.metadata,
                 parts.catalog.access.readers(document.document_id),
                 document.details.download,
-                list(_stale(document, target, document.document_id in forced)),
+                list(_stale(document, target, document.document_id in forced, check_files)),
             )
             for document in parts.catalog.documents()
         ]
@@ -63,8 +63,8 @@ def status(parts: Parts) -> Status:
         return Status(str(parts.folder.path), parts.recipe, place, documents, retired, runs)
 
 
-def _stale(document: Document, recipe: Recipe, forced: bool) -> Iterator[Reason]:
-    if document.details.location and not document.details.download:
+def _stale(document: Document, recipe: Recipe, forced: bool, check_file: bool) -> Iterator[Reason]:
+    if check_file and document.details.location and not document.details.download:
         path = path_of(document.details.location)
         try:
             if not path.is_file():

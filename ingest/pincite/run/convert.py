@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 from pincite.build import convert_to
@@ -14,7 +15,7 @@ from pincite.run.admission import admit
 from pincite.run.inputs import Input
 from pincite.run.writer import OnProgress, Progress, log_trouble
 from pincite.settings import Limits, ReadSettings
-from pincite.spelled import printable
+from pincite.spelled import path_of, printable
 from pincite.store.folder import hash_file
 from pincite.threads import cores
 
@@ -58,3 +59,14 @@ def convert(
     for result in results:
         log_trouble(result)
     return results
+
+
+def convert_bytes(content: bytes, name: str, settings: ReadSettings, limits: Limits) -> bytes:
+    """The name gives the format and is never opened, so the bytes pair with no file on disk."""
+    with TemporaryDirectory(prefix="pincite-") as folder:
+        source = Path(folder, "source")
+        source.write_bytes(content)
+        (result,) = convert([Input(name, name, source)], Path(folder, "out"), settings, limits, None, None)
+        if result.location is None:
+            raise InputError(result.reason)
+        return path_of(result.location).read_bytes()

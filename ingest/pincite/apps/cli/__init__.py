@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from pincite.apps.cli import auditing, chatting, citing, diffing, evaluating, models, reading, upkeep, writing
+from pincite.apps.cli import auditing, chatting, citing, diffing, evaluating, models, reading, serving, upkeep, writing
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -25,6 +25,7 @@ app.add_typer(chatting.app)
 app.add_typer(auditing.app)
 app.add_typer(diffing.app)
 app.add_typer(evaluating.app)
+app.add_typer(serving.app)
 app.add_typer(models.app)
 
 

@@ -1,0 +1,33 @@
+"""The command that starts the HTTP server."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from pincite.api import Store
+from pincite.apps.cli import options as shared
+from pincite.errors import UsageError
+
+app = Typer()
+
+
+@app.command()
+def serve(
+    store: shared.StorePath = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, Option(help="The address to listen on. All but loopback need --tokens.")] = "127.0.0.1",
+    tokens: Annotated[Path | None, Option(metavar="FILE", help="Who may read and write, in TOML.")] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A name by which clients reach the server. Repeatable.")
+    ] = None,
+    max_upload_mb: Annotated[int, Option(min=1, help="The largest file that a client may send.")] = 100,
+) -> None:
+    """Serve the web page and the HTTP API."""
+    if not all(map(find_spec, ("fastapi", "fastapi_swagger", "uvicorn"))):
+        raise UsageError("the server is an extra; install pincite[serve]")
+    from pincite.apps.http import server
+
+    with Store(store) as opened:
+        server.serve(opened, host, port, tokens, allow_host or [], max_upload_mb)

@@ -1,0 +1,72 @@
+"""The routes that show documents, and the queue of chunks to review."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from pincite.apps.http.answers import as_json, page_png
+from pincite.apps.http.calls import DocumentName, OptionalPage, Page, json_body, require_writer, store_of
+from pincite.apps.http.openapi import PNG, described
+from pincite.apps.http.shapes import Differences, Documents, Me, Records, Review, ReviewQueue
+from pincite.report import Report
+
+router = APIRouter(prefix="/api", tags=["documents"], default_response_class=Response)
+
+
+@router.get("/me", **described(Me))
+async def me(request: Request) -> Response:
+    """What the caller may do."""
+    return as_json(Me(list(request.user.groups), request.user.can_write, request.app.state.max_upload_mb))
+
+
+@router.get("/documents", **described(Documents))
+def documents(request: Request) -> Response:
+    """The current documents."""
+    return as_json(Documents(store_of(request).status(check_files=False).documents))
+
+
+@router.get("/records", **described(Records))
+def records(request: Request, document: DocumentName, page: OptionalPage = None) -> Response:
+    """A document's current records in its order: all, or those printed on one page."""
+    found = store_of(request).records(document)
+    return as_json(Records([record for record in found if page is None or page in record.pages]))
+
+
+@router.get("/report", **described(Report))
+def report(request: Request, document: DocumentName) -> Response:
+    """What was read from a document, what was left out or repaired, and what is in doubt."""
+    return as_json(store_of(request).report(document))
+
+
+@router.get("/diff", **described(Differences))
+def diff(request: Request, document: DocumentName) -> Response:
+    """How a document's last two versions differ. Empty where it has only one."""
+    store = store_of(request)
+    differences = store.diff(store.document_id(document))  # By itself, `diff` would also take a run's id.
+    return as_json(Differences([each for each in differences if each.chunks_before]))
+
+
+@router.get("/page", **described(PNG))
+def document_page(request: Request, document: DocumentName, page: Page) -> Response:
+    """A page of the current version, plain. X-Page-Width and X-Page-Height give its size in points."""
+    return page_png(store_of(request).page(document, page))
+
+
+@router.get("/reviews", **described(ReviewQueue))
+def review_queue(
+    request: Request,
+    limit: Annotated[int, Query(ge=0, le=500)] = 50,
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+) -> Response:
+    """The current chunks that need a review, in document order."""
+    return as_json(ReviewQueue(*store_of(request).review_queue(limit, offset)))
+
+
+@router.post("/reviews", **described(Review, Review))
+async def review(request: Request) -> Response:
+    """Record a decision. A rejected chunk leaves search, and can still be cited."""
+    require_writer(request)
+    decided = await json_body(request, Review)
+    await run_in_threadpool(store_of(request).review, decided.chunk_ids, decided.decision)
+    return as_json(decided)

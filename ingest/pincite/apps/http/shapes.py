@@ -1,0 +1,113 @@
+"""The bodies that the API takes and gives, where `Store` has no type for them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict
+
+from pincite.compare.difference import Difference
+from pincite.query.filters import Mode
+from pincite.query.ground import MOST_CHARACTERS
+from pincite.query.locate.match import Match
+from pincite.query.search import Hit
+from pincite.query.status import DocumentStatus
+from pincite.record import Record, ReviewStatus
+
+LONGEST_TEXT = 2000
+
+Text = Annotated[str, Meta(min_length=1, max_length=LONGEST_TEXT)]
+HitCount = Annotated[int, Meta(ge=1, le=100)]
+ChunkIds = Annotated[list[Annotated[str, Meta(max_length=64)]], Meta(max_length=200)]
+
+
+class _Query(Struct, forbid_unknown_fields=True):
+    """There is no `rerank`: it names a model, which the server would fetch and run."""
+
+    query: Text
+    document: Text | Annotated[list[Text], Meta(max_length=100)] | None = None
+    # `Store` checks the range. A bounded int in a union with a tuple crashes msgspec 0.23's garbage collection.
+    pages: int | tuple[int, int] | None = None
+    heading: Text | None = None
+    kind: Text | None = None
+    review_status: ReviewStatus | None = None
+    metadata: Annotated[dict[str, str | int | float | bool], Meta(max_length=20)] | None = None
+    mode: Mode | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class SearchRequest(_Query):
+    """A query and its filters."""
+
+    k: HitCount = 5
+
+
+class ContextRequest(_Query):
+    """A query, its filters and a budget of tokens."""
+
+    max_tokens: Annotated[int, Meta(ge=1, le=100_000)] = 4000
+    k: HitCount | None = None
+
+
+class GroundRequest(Struct, forbid_unknown_fields=True):
+    answer: Annotated[str, Meta(max_length=MOST_CHARACTERS)]
+    chunk_ids: ChunkIds
+
+
+class Review(Struct, forbid_unknown_fields=True):
+    chunk_ids: Annotated[ChunkIds, Meta(min_length=1)]
+    decision: Literal["approved", "rejected"]
+
+
+class Problem(Struct):
+    detail: str
+
+
+class Me(Struct):
+    groups: list[str]
+    can_write: bool
+    max_upload_mb: int
+
+
+class Job(Struct):
+    """An upload on its way into the store. `done` and `total` count within the stage."""
+
+    job_id: str
+    document_id: str
+    state: Literal["queued", "running", "done", "failed"] = "queued"
+    stage: str | None = None
+    done: int = 0
+    total: int = 0
+    chunks: int = 0
+    error: str | None = None
+
+
+class Documents(Struct):
+    documents: list[DocumentStatus]
+
+
+class Differences(Struct):
+    documents: list[Difference]
+
+
+class Records(Struct):
+    records: list[Record]
+
+
+class ReviewQueue(Records):
+    total: int
+
+
+class Hits(Struct):
+    hits: list[Hit]
+
+
+class Citation(Struct):
+    """`status` and `matches` are there when a quote, row or column was asked for."""
+
+    state: Literal["current", "retired", "forgotten"]
+    record: Record | None
+    superseded_by: list[str]
+    status: Literal["exact", "ambiguous", "not_found"] | UnsetType = UNSET
+    matches: list[Match] | UnsetType = UNSET
