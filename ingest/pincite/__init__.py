@@ -7,6 +7,7 @@ from pincite.errors import InputError, ModelError, NotFoundError, PinciteError, 
 
 if TYPE_CHECKING:
     from pincite.api import Store, build_records, convert
+    from pincite.embed.own import Embedder, Endpoint
     from pincite.query.cite import Citation
     from pincite.query.locate.match import Match
     from pincite.query.search import Hit
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Citation",
+    "Embedder",
+    "Endpoint",
     "Hit",
     "InputError",
     "Limits",
@@ -33,6 +36,8 @@ __all__ = [
 
 _HOMES = {
     "Citation": "query.cite",
+    "Embedder": "embed.own",
+    "Endpoint": "embed.own",
     "Hit": "query.search",
     "Limits": "settings",
     "Match": "query.locate.match",

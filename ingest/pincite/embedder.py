@@ -14,6 +14,10 @@ _loading = threading.Lock()
 
 
 def shared_encoder(model: ModelSpec) -> "Encoder":
+    if model.own:
+        from pincite.embed.own_encoder import OwnEncoder
+
+        return OwnEncoder(model)
     with _loading:
         return _load(model)
 

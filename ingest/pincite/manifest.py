@@ -1,10 +1,10 @@
 """The manifest: what a run was asked to do and what came of it. `schema/manifest.json` is generated from it."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from pincite.errors import UsageError
 from pincite.packaged import data_folder
@@ -15,11 +15,20 @@ Metadata = dict[str, str | int | float | bool]
 Outcome = Literal["added", "updated", "unchanged", "retired", "skipped", "failed"]
 
 
-class ModelChoice(Struct, frozen=True, forbid_unknown_fields=True):
-    """A hub name or a folder. The revision pins both the model and its tokenizer."""
+class ModelChoice(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A hub name or a folder, pinned by `revision`. The other fields describe the user's own embedder instead.
 
-    name: str = DEFAULT_MODEL
+    That is an endpoint if it has a `url`, and else a Python object. Its `revision` is that of its tokenizer.
+    """
+
+    name: str = field(default_factory=lambda: DEFAULT_MODEL)  # A plain default would be left out of a run's manifest.
     revision: str | None = None
+    url: str | None = None
+    tokenizer: str | None = None
+    max_tokens: Annotated[int, Meta(gt=0)] | None = None
+    query_prefix: str | None = None
+    document_prefix: str | None = None
+    dimensions: Annotated[int, Meta(gt=0)] | None = None
 
 
 class Download(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

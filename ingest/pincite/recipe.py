@@ -1,6 +1,6 @@
 """All the settings that decide a document's records, and how a caller's options change them."""
 
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 import msgspec
 from msgspec import Struct
@@ -20,6 +20,9 @@ from pincite.settings import (
     TableMode,
 )
 
+if TYPE_CHECKING:
+    from pincite.embed.own import Embedder, Endpoint
+
 _Settings = TypeVar("_Settings", ReadSettings, ChunkSettings)
 
 
@@ -32,7 +35,7 @@ class Recipe(Struct, frozen=True):
 class Options(TypedDict, total=False):
     """The settings as keyword arguments. One that is left out or None keeps its saved value."""
 
-    model: str | None
+    model: "str | Embedder | Endpoint | ModelChoice | None"
     engine: Engine | None
     escalate: Escalation | None
     ocr: OcrMode | None
@@ -51,8 +54,8 @@ def resolve_recipe(saved: Recipe | None, manifest: Manifest | None = None, **opt
     if unknown := options.keys() - Options.__annotations__.keys():
         raise UsageError(f"no such option: {', '.join(sorted(unknown))}")
     base = manifest or saved or Manifest()
-    name = options.get("model")
-    model = _pinned(ModelChoice(name) if name else base.model, saved)
+    given = options.get("model")
+    model = _pinned(base.model if given is None or given == "" else given, saved.model if saved else None)
     chunk = changed(base.chunk, options)
     if chunk.max_tokens > model.max_tokens:
         if options.get("max_tokens") or (manifest and chunk.max_tokens != DEFAULT_MAX_TOKENS):
@@ -73,13 +76,19 @@ def changed(settings: _Settings, options: Any) -> _Settings:
     return checked
 
 
-def _pinned(choice: ModelChoice | ModelSpec, saved: Recipe | None) -> ModelSpec:
-    """Naming the saved hub model again keeps its revision, whatever the hub has published since."""
-    if isinstance(choice, ModelSpec):
-        return choice
+def _pinned(given: "str | Embedder | Endpoint | ModelChoice | ModelSpec", saved: ModelSpec | None) -> ModelSpec:
+    """Naming the saved model again keeps its revision, whatever the hub has published since."""
+    if isinstance(given, ModelSpec):
+        return given
+    choice = ModelChoice(given) if isinstance(given, str) else given
+    if not isinstance(choice, ModelChoice) or choice != ModelChoice(choice.name, choice.revision):
+        from pincite.embed.own import admit
+        from pincite.embed.own_model import resolve_own
+
+        return resolve_own(admit(choice), saved)
     from pincite.embed.files import is_local
 
-    same_name = saved is not None and choice.name == saved.model.name and not is_local(choice.name)
-    if saved and same_name and choice.revision in (None, saved.model.revision):
-        return saved.model
+    is_pinned = saved and choice.name == saved.name and (saved.own or not is_local(choice.name))
+    if saved and is_pinned and choice.revision in (None, saved.revision):
+        return saved
     return resolve_model(choice.name, choice.revision)

@@ -9,6 +9,7 @@ from pathlib import Path
 from pincite.embed.cache import cache_folder, digest
 from pincite.errors import FETCH_ADVICE, ModelError
 
+TIKTOKEN = "tiktoken:"
 _CONFIG_AND_TOKENIZER = ["*config*.json", "modules.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 
@@ -16,6 +17,12 @@ _OTHER_RUNTIMES = ["onnx/*", "openvino/*"]
 def is_local(name: str) -> bool:
     """Whether a resolved model name is a folder. No hub name is an absolute path."""
     return Path(name).is_absolute()
+
+
+def local_folder(name: str) -> Path | None:
+    """The folder that a user's name stands for, unless it is a hub name."""
+    path = Path(name).expanduser()
+    return path.resolve() if path.is_dir() or path.is_absolute() or name.startswith(".") else None
 
 
 def first_line(error: BaseException) -> str:

@@ -8,8 +8,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pincite.embed.cache import digest
-from pincite.embed.files import folder_revision, is_local, model_folder
+from pincite.embed.files import folder_revision, is_local, local_folder, model_folder
 from pincite.errors import ModelError
+from pincite.manifest import ModelChoice
 
 Role = Literal["query", "document"]
 
@@ -20,14 +21,46 @@ _E5_PROMPTS = ("query: ", "passage: ")
 _NO_LIMIT = 10**9
 
 
+class OwnModel(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What is saved of the user's own embedder. One without a URL is a Python object."""
+
+    tokenizer: str
+    tokenizer_revision: str
+    url: str | None = None
+    dimensions: int | None = None
+    """What the endpoint is asked for."""
+    size: int | None = None
+    """The length of every vector. None only until the first is seen."""
+
+
 class ModelSpec(Struct, frozen=True, forbid_unknown_fields=True):
-    """A hub name at a commit, or an absolute folder at a hash of its content."""
+    """A hub name at a commit, an absolute folder at a hash of its content, or an embedder at one of its description."""
 
     name: str
     revision: str
     max_tokens: int
     query_prompt: str = ""
     document_prompt: str = ""
+    own: OwnModel | None = None
+
+    def __eq__(self, other: object) -> bool:
+        """The same vectors make the same model, wherever it is served and whatever limit is set there."""
+        return isinstance(other, ModelSpec) and self.identity == other.identity
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
+
+    @property
+    def choice(self) -> ModelChoice:
+        """What a manifest says to get this model again."""
+        if not (own := self.own):
+            return ModelChoice(self.name, self.revision)
+        prompts = self.query_prompt, self.document_prompt
+        revision = own.tokenizer_revision or None
+        return ModelChoice(self.name, revision, own.url, own.tokenizer, self.max_tokens, *prompts, own.dimensions)
 
     @property
     def identity(self) -> str:
@@ -41,9 +74,8 @@ class ModelSpec(Struct, frozen=True, forbid_unknown_fields=True):
 
 def resolve_model(name: str, revision: str | None = None) -> ModelSpec:
     """Pin a hub name or a local folder. Cached files are used without a connection, and no weights are fetched."""
-    path = Path(name).expanduser()
-    if path.is_dir() or path.is_absolute() or name.startswith("."):
-        name = str(path.resolve())
+    if path := local_folder(name):
+        name = str(path)
     elif "/" not in name:
         name = f"sentence-transformers/{name}"
     folder = model_folder(name, revision)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from tokenizers import Tokenizer, normalizers
 
-from pincite.embed.files import first_line, model_folder
+from pincite.embed.files import TIKTOKEN, first_line, model_folder
 from pincite.embed.model import ModelSpec, Role, input_module_folder, read_config
+from pincite.embed.tiktoken_vocabulary import TiktokenVocabulary
 from pincite.errors import ModelError
 
 
@@ -15,9 +16,13 @@ class ModelTokenizer:
     """Cheap to make, since the vocabulary is loaded once a process, and safe to share between threads."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self.revision = f"{spec.name}@{spec.revision}"
         self._spec = spec
-        self._tokenizer = _load(spec.name, spec.revision)
+        if own := spec.own:
+            self.revision = f"{own.tokenizer}@{own.tokenizer_revision}".removesuffix("@") + f" for {spec.identity}"
+            self._tokenizer = _load(own.tokenizer, own.tokenizer_revision)
+        else:
+            self.revision = f"{spec.name}@{spec.revision}"
+            self._tokenizer = _load(spec.name, spec.revision)
 
     def count(self, text: str) -> int:
         """The tokens of the text alone."""
@@ -40,7 +45,9 @@ class ModelTokenizer:
 
 
 @lru_cache(maxsize=4)
-def _load(name: str, revision: str) -> Tokenizer:
+def _load(name: str, revision: str) -> Tokenizer | TiktokenVocabulary:
+    if name.startswith(TIKTOKEN):
+        return TiktokenVocabulary(name.removeprefix(TIKTOKEN))
     folder = input_module_folder(model_folder(name, revision))
     try:
         tokenizer = _read_tokenizer(folder)

@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Context, Option
 
 from pincite.errors import UsageError
-from pincite.manifest import Metadata
+from pincite.manifest import Metadata, ModelChoice
 from pincite.query.filters import Mode, SearchOptions
 from pincite.recipe import Options
 from pincite.record import ReviewStatus
@@ -60,9 +63,40 @@ NameContext = Annotated[bool | None, Option(help="Embed the file's name with eac
 MergePeers = Annotated[bool | None, Option(help="Merge small neighbours under one heading.", rich_help_panel=_SETTINGS)]
 
 
+# Each with the field of ModelChoice that it sets, its type and its help.
+_ENDPOINT = {
+    "endpoint": ("url", str, "The URL, such as http://localhost:11434/v1. --model names its model."),
+    "tokenizer": ("tokenizer", str, "A Hugging Face name or folder, or tiktoken:ENCODING."),
+    "model_limit": ("max_tokens", int, "The most tokens that the model takes."),
+    "query_prefix": ("query_prefix", str, "Goes before each query."),
+    "document_prefix": ("document_prefix", str, "Goes before each chunk."),
+    "dimensions": ("dimensions", int, "Ask for vectors of this size."),
+}
+
+
+def with_endpoint_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`settings_given` makes them a part of `model`."""
+
+    @wraps(command)
+    def extended(**arguments: Any) -> None:
+        command(**{name: value for name, value in arguments.items() if name not in _ENDPOINT})
+
+    own, panel = signature(command), "OpenAI-compatible embedder (its key is PINCITE_EMBEDDING_KEY)"
+    parameters = list(own.parameters.values())
+    for name, (_, kind, text) in _ENDPOINT.items():
+        annotation: Any = Annotated[kind | None, Option(help=text, rich_help_panel=panel)]
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+    extended.__signature__ = own.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return extended
+
+
 def settings_given(context: Context) -> Any:
     """Those of a command's options that are settings, as keyword arguments."""
-    return {name: value for name, value in context.params.items() if name in Options.__annotations__}
+    given = {name: value for name, value in context.params.items() if name in Options.__annotations__}
+    endpoint = {field: context.params.get(name) for name, (field, _, _) in _ENDPOINT.items()}
+    if any(value is not None for value in endpoint.values()):
+        given["model"] = ModelChoice(given["model"] or "", **endpoint)
+    return given
 
 
 def search_options(context: Context) -> Any:

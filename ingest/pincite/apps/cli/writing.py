@@ -15,6 +15,7 @@ app = Typer()
 
 
 @app.command()
+@shared.with_endpoint_options
 @with_limit_options
 def ingest(
     context: Context,
