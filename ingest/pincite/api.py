@@ -30,9 +30,12 @@ if TYPE_CHECKING:
     from pincite.query.context import Context
     from pincite.query.filters import SearchOptions
     from pincite.query.ground import Grounding
+    from pincite.query.listing import Listed
+    from pincite.query.outline import Section
     from pincite.query.pages import PageImage
     from pincite.query.search import Hit
     from pincite.query.status import Status
+    from pincite.query.table import Table
     from pincite.report import Report
     from pincite.run.intake import Converter, Sources
     from pincite.run.models import ReadyModel
@@ -116,6 +119,12 @@ class Store:
         )
         return run_ingest(self._parts, request, on_progress)
 
+    def documents(self, *names: str) -> "list[Listed]":
+        """The id, title, size and metadata of every document, or of those named."""
+        from pincite.query.listing import listing
+
+        return listing(self._parts, names)
+
     def records(self, document: str | None = None) -> Iterator[Record]:
         """The current records in document order, of every document or of one."""
         catalog = self._parts.catalog
@@ -162,6 +171,18 @@ class Store:
     ) -> dict[str, Citation]:
         """The citation of each id that the store ever issued. The others are left out."""
         return cite_many(self._parts, chunk_ids, quote, row, column)
+
+    def outline(self, document: str) -> "Section":
+        """A document's heading tree, with each section's pages and chunk ids."""
+        from pincite.query.outline import outline
+
+        return outline(self._parts, document)
+
+    def table(self, chunk_id: str) -> "Table":
+        """The whole table that a chunk is a piece of, joined over page breaks."""
+        from pincite.query.table import table
+
+        return table(self._parts, chunk_id)
 
     def report(self, document: str) -> "Report":
         """What was read from a document, what was left out or repaired, and what is in doubt."""

@@ -7,7 +7,19 @@ import sys
 
 import typer
 
-from pincite.apps.cli import auditing, chatting, citing, diffing, evaluating, models, reading, serving, upkeep, writing
+from pincite.apps.cli import (
+    auditing,
+    chatting,
+    citing,
+    diffing,
+    evaluating,
+    mcp,
+    models,
+    reading,
+    serving,
+    upkeep,
+    writing,
+)
 from pincite.apps.cli.output import MessageHandler
 from pincite.errors import PinciteError, UsageError
 
@@ -26,6 +38,7 @@ app.add_typer(auditing.app)
 app.add_typer(diffing.app)
 app.add_typer(evaluating.app)
 app.add_typer(serving.app)
+app.add_typer(mcp.app)
 app.add_typer(models.app)
 
 

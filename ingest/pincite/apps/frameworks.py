@@ -1,0 +1,92 @@
+"""What the LangChain and LlamaIndex adapters share: chunks with flat metadata, from a search, a store or files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pincite.api import PathLike, Store
+from pincite.errors import InputError, UsageError
+from pincite.manifest import Metadata
+from pincite.query.held_back import is_held_back
+from pincite.record import Record
+
+Files = PathLike | Iterable[PathLike]
+
+
+class Entry(NamedTuple):
+    record: Record
+    metadata: Metadata
+    score: float | None = None
+
+
+def open_store(store: Store | PathLike | None) -> Store:
+    """A folder is read without its restricted documents, which take a `Store` that may see them."""
+    return store if isinstance(store, Store) else Store(store).as_reader([])
+
+
+def flat_metadata(record: Record, users_own: Metadata) -> Metadata:
+    """Strings and numbers only, which every vector store takes. What a record lacks is left out."""
+    optional = {"page_no": min(record.pages, default=None), "locator": record.locator}
+    return {
+        "source": record.document_id,
+        **users_own,
+        "chunk_id": record.chunk_id,
+        "document_id": record.document_id,
+        "source_version": record.source_version,
+        "headings": " > ".join(record.headings),
+        "kinds": ",".join(record.kinds),
+        "review_status": record.review_status,
+        "pages": msgspec.json.encode(record.pages).decode(),
+        "regions": msgspec.json.encode(record.regions).decode(),
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def searched(store: Store, query: str, k: int, options: dict[str, Any]) -> list[Entry]:
+    hits = store.search(query, k, **options)
+    documents = store.documents(*{hit.document_id for hit in hits}) if hits else []
+    metadata = {document.document_id: document.metadata for document in documents}
+    return [Entry(hit, flat_metadata(hit, metadata[hit.document_id]), hit.score) for hit in hits]
+
+
+class Loading:
+    """Nothing is read until it is iterated, and then one document's records are held at a time."""
+
+    def __init__(
+        self,
+        files: Files | None = None,
+        *,
+        store: Store | PathLike | None = None,
+        document: str | None = None,
+        skip_failed: bool = False,
+        **options: Any,
+    ) -> None:
+        """Either `files` with the `options` of `Store.ingest`, or a `store` and perhaps one `document` of it."""
+        if (files is None) == (store is None):
+            raise UsageError("give either files or store=")
+        if store is not None and options:
+            raise UsageError(f"a store's records are already built, so {', '.join(options)} cannot apply")
+        # An iterator would be spent after the first load.
+        self._files = list(files) if isinstance(files, Iterator) else files
+        self._store, self._document, self._skip_failed, self._options = store, document, skip_failed, options
+
+    def _entries(self) -> Iterator[Entry]:
+        if self._store is not None:
+            yield from self._stored(open_store(self._store))
+            return
+        with TemporaryDirectory(prefix="pincite-") as folder, Store(Path(folder, "store"), chroma="embedded") as store:
+            options: dict[str, Any] = {"root": Path.cwd(), **self._options, "index": False}
+            failed = store.ingest(self._files, **options).failed
+            if failed and not self._skip_failed:
+                others = f" (and {len(failed) - 1} more failed)" if failed[1:] else ""
+                raise InputError(f"{failed[0].document_id}: {failed[0].reason}{others}")
+            yield from self._stored(store)
+
+    def _stored(self, store: Store) -> Iterator[Entry]:
+        for document in store.documents(*filter(None, [self._document])):
+            for record in store.records(document.document_id):
+                if not is_held_back(record):
+                    yield Entry(record, flat_metadata(record, document.metadata))

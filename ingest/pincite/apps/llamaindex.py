@@ -1,0 +1,66 @@
+"""A retriever and a reader for LlamaIndex."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Any, Unpack
+
+from pincite.api import PathLike, Store
+from pincite.apps.extras import extra
+from pincite.apps.frameworks import Entry, Loading, open_store, searched
+from pincite.query.filters import SearchOptions, check_options
+
+with extra("llamaindex"):
+    from llama_index.core.callbacks import CallbackManager
+    from llama_index.core.readers.base import BaseReader
+    from llama_index.core.retrievers import BaseRetriever
+    from llama_index.core.schema import (
+        Document,
+        NodeRelationship,
+        NodeWithScore,
+        QueryBundle,
+        RelatedNodeInfo,
+        TextNode,
+    )
+
+
+class PinciteRetriever(BaseRetriever):
+    """`Store.search`, with its options."""
+
+    def __init__(
+        self,
+        store: Store | PathLike | None = None,
+        k: int = 5,
+        *,
+        callback_manager: CallbackManager | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> None:
+        super().__init__(callback_manager)
+        check_options(options)
+        self._store, self._k, self._options = open_store(store), k, dict(options)
+
+    def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        entries = searched(self._store, query_bundle.query_str, self._k, self._options)
+        return [NodeWithScore(node=TextNode(**_fields(entry)), score=entry.score) for entry in entries]
+
+    async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
+        return await asyncio.to_thread(self._retrieve, query_bundle)
+
+
+class PinciteReader(Loading, BaseReader):
+    """One `Document` for each chunk, of a store or of files. Index them as nodes, so that they keep their ids."""
+
+    def lazy_load_data(self) -> Iterator[Document]:
+        return (Document(**_fields(entry)) for entry in self._entries())
+
+
+def _fields(entry: Entry) -> dict[str, Any]:
+    """The text has its context and fills the model's limit, so no metadata is added to it."""
+    return {
+        "id_": entry.record.chunk_id,
+        "text": entry.record.embedding_text,
+        "metadata": entry.metadata,
+        "excluded_embed_metadata_keys": list(entry.metadata),
+        "excluded_llm_metadata_keys": list(entry.metadata),
+        # Vector stores overwrite the `document_id` key with this.
+        "relationships": {NodeRelationship.SOURCE: RelatedNodeInfo(node_id=entry.record.document_id)},
+    }
