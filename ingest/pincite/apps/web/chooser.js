@@ -1,7 +1,7 @@
 // A list of chunks beside the chosen one. The arrow keys move through it.
 
 import { el } from "./dom.js";
-import { placeOf } from "./widgets.js";
+import { fileName, placeOf } from "./widgets.js";
 
 const PREVIEW_CHARACTERS = 240;
 
@@ -10,9 +10,9 @@ function entry(record, onclick) {
   return el(
     "button.entry",
     { type: "button", onclick, tabindex: -1 },
-    el("strong", record.headings.at(-1) ?? record.document_id),
+    el("strong", record.headings.at(-1) ?? fileName(record.document_id)),
     el("span.preview", { dir: "auto" }, preview),
-    el("span.place", el("span", record.document_id), el("span", placeOf(record))),
+    el("span.place", el("span", { title: record.document_id }, fileName(record.document_id)), el("span", placeOf(record))),
   );
 }
 

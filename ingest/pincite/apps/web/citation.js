@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 import { chunkLink, documentLink, remember, targetOf } from "./links.js";
 import { exactText } from "./passage.js";
 import { sourcePane } from "./source.js";
-import { badge, blank, count, facts, load, notice, pagesOf, placeOf, reviewBadge, section, spaced } from "./widgets.js";
+import { badge, blank, count, facts, fileName, load, notice, pagesOf, placeOf, reviewBadge, section, spaced } from "./widgets.js";
 
 /** Loads a citation into `node`. `actions` go at the top of its details. */
 export function showCitation(node, id, target = {}, actions = null) {
@@ -27,14 +27,14 @@ export function showCitation(node, id, target = {}, actions = null) {
 
 function details(citation, target, actions, show, locate) {
   const { record, state, matches = [] } = citation;
-  const name = record.document_id;
+  const name = fileName(record.document_id);
   const page = pagesOf(record.regions)[0];
   return el(
     "aside.details",
     { "aria-label": "Citation", tabindex: -1 },
     el(
       "header",
-      el("h1", state === "current" ? el("a", { href: documentLink(name, page) }, name) : name),
+      el("h1", state === "current" ? el("a", { href: documentLink(record.document_id, page) }, name) : name),
       el("p.muted", [placeOf(record), record.headings.at(-1)].filter(Boolean).join(" · ")),
       el("p.badges", reviewBadge(record.review_status), record.findings.map((each) => badge(spaced(each), "warn"))),
     ),
@@ -109,6 +109,7 @@ function permanentLink(path) {
 
 function provenance(record) {
   return facts([
+    ["Document", record.document_id],
     ["Chunk", el("code", record.chunk_id)],
     ["Source version", el("code", record.source_version.slice(0, 12))],
     ["Read by", record.revisions.parsing_method],

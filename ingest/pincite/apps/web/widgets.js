@@ -7,6 +7,7 @@ const latest = new WeakMap();
 
 export const spaced = (name) => name.replaceAll("_", " ");
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const fileName = (documentId) => documentId.split("/").findLast(Boolean) ?? documentId;
 export const pagesOf = (regions) => [...new Set(regions.map((region) => region.page_no))].sort((a, b) => a - b);
 
 export const badge = (text, tone = "plain") => el(`span.badge.${tone}`, text);

@@ -1,0 +1,245 @@
+"""The web page in Chromium, against a real server."""
+
+import io
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from reportlab.pdfgen.canvas import Canvas
+
+from stores import SAMPLE, ids, note
+
+WIDTH, HEIGHT = 600, 400
+RIGHT_EDGES, FIRST_BASELINE, PITCH = (330, 420, 510), 130, 22
+# The cited figure is printed three times, so only its row and column can find the right one.
+ROWS = [
+    ["", "2025", "2024", "2023"],
+    ["Fares collected", "18,420", "4,139", "15,230"],
+    ["Mooring ropes", "4,139", "4,139", "874"],
+    ["Harbour dues", "612", "590", "561"],
+]
+CITED_ROW, CITED_COLUMN = 2, 2
+
+
+def ledger(title, rotation=0, ink="red"):
+    """A table that a viewer shows upright, with the cited cell alone in another ink."""
+    content = io.BytesIO()
+    canvas = Canvas(content, pagesize=(WIDTH, HEIGHT))
+    if rotation:
+        canvas.setPageRotation(rotation)
+        canvas.translate(HEIGHT, 0)
+        canvas.rotate(rotation)
+    canvas.setFont("Helvetica-Bold", 18)
+    canvas.drawString(80, HEIGHT - 80, title)
+    for row, cells in enumerate(ROWS):
+        y = HEIGHT - FIRST_BASELINE - row * PITCH
+        canvas.setFont("Helvetica" if row else "Helvetica-Bold", 11)
+        canvas.line(80, y - 7, RIGHT_EDGES[-1], y - 7)
+        canvas.drawString(80, y, cells[0])
+        for column, edge in enumerate(RIGHT_EDGES, 1):
+            canvas.setFillColor(ink if (row, column) == (CITED_ROW, CITED_COLUMN) else "black")
+            canvas.drawRightString(edge, y, cells[column])
+    canvas.save()
+    return content.getvalue()
+
+
+def upload(page, name, content):
+    expect(page.get_by_role("button", name="Add files")).to_be_visible()
+    page.set_input_files("#files", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    row = page.locator("#uploads :is(.done, .failed)", has_text=name)
+    row.wait_for()
+    return row
+
+
+def search(page, query):
+    page.get_by_role("searchbox").fill(query)
+    page.keyboard.press("Enter")
+
+
+def stored(library, name, content):
+    path = library.path.parent / name
+    path.write_bytes(content)
+    assert not library.ingest(path).failed
+    return ids(library, name)
+
+
+def assert_highlight_is_on_the_cited_cell(page):
+    box, paper = page.locator(".box.match").bounding_box(), page.locator(".paper").first.bounding_box()
+    scale = paper["width"] / WIDTH
+    left, top = (box["x"] - paper["x"]) / scale, (box["y"] - paper["y"]) / scale
+    right, bottom = left + box["width"] / scale, top + box["height"] / scale
+    baseline = FIRST_BASELINE + CITED_ROW * PITCH
+    assert RIGHT_EDGES[CITED_COLUMN - 2] < left < right < RIGHT_EDGES[CITED_COLUMN] - 30
+    assert baseline - PITCH < top < baseline - 4 < bottom < baseline + PITCH - 8
+
+    page.locator(".box").evaluate_all("boxes => boxes.forEach(box => box.remove())")
+    page.locator(".paper img").first.evaluate("image => image.decode()")
+    pixels = np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB")).astype(int)
+    ys, xs = np.nonzero((pixels[..., 0] > 200) & (pixels[..., 1:].max(axis=2) < 80))
+    assert box["x"] - 2 <= xs.min() < xs.max() <= box["x"] + box["width"] + 2
+    assert box["y"] - 2 <= ys.min() < ys.max() <= box["y"] + box["height"] + 2
+
+
+@pytest.mark.parametrize(("title", "rotation"), [("Upright ledger", 0), ("Sideways accounts", 90)])
+def test_from_an_upload_to_a_highlight_on_the_right_cell(visit, address, title, rotation):
+    page = visit(address, "/")
+    expect(upload(page, f"{title}.pdf", ledger(title, rotation))).to_contain_text("Ready")
+    search(page, f"{title} mooring ropes")
+    page.locator(".entry", has_text=f"{title}.pdf").filter(has_text="Mooring").click()
+    expect(page.locator(".stage")).not_to_have_attribute("aria-busy", "true")
+    page.get_by_label("Row", exact=True).fill("Mooring ropes")
+    page.get_by_label("Column").fill("2024")
+    page.get_by_role("button", name="Find cell").click()
+    expect(page.locator(".exact mark")).to_have_text(["4,139"])
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert_highlight_is_on_the_cited_cell(page)
+
+    page.set_viewport_size({"width": 700, "height": 800})
+    page.goto(link)
+    assert_highlight_is_on_the_cited_cell(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+
+
+def test_arrow_keys_choose_a_hit_and_the_address_keeps_it(visit, address, library):
+    stored(library, "sample.pdf", SAMPLE.read_bytes())
+    second = library.search("Kittiwake batteries", k=20)[1]
+    page = visit(address, "/")
+    search(page, "Kittiwake batteries")
+    expect(page.locator(".entry").first).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".exact")).to_have_text(second.embedding_text)
+    page.reload()
+    assert page.locator(".exact").text_content() == second.embedding_text
+
+
+def test_a_link_that_is_ambiguous_not_found_forgotten_or_unknown(visit, address, library, refusals):
+    refusals.append(404)
+    [chunk_id] = stored(library, "doubt.pdf", ledger("Doubtful figures"))
+    page = visit(address, f"/c/{chunk_id}?quote=4,139")
+    expect(page.get_by_text("Ambiguous: 3 places fit")).to_be_visible()
+    expect(page.locator(".box.match")).to_have_count(3)
+    page.locator(".candidate").last.click()
+    expect(page.locator(".chosen")).to_have_attribute("data-match", "2")
+
+    page.goto(f"{address}/c/{chunk_id}?quote=lighthouse")
+    expect(page.get_by_text("Not found in this chunk")).to_be_visible()
+    expect(page.locator(".box.own").first).to_be_visible()
+    assert page.locator(".box.match").count() == 0
+
+    library.forget("doubt.pdf")
+    page.reload()
+    expect(page.get_by_text("This document was forgotten")).to_be_visible()
+    page.goto(f"{address}/c/{'0' * 32}")
+    expect(page.get_by_text("No such citation")).to_be_visible()
+
+
+def test_a_retired_chunk_keeps_its_own_page_and_leads_to_the_change(visit, address, library):
+    [old] = stored(library, "edition.pdf", ledger("Ledger of the harbour"))
+    [new] = stored(library, "edition.pdf", ledger("Ledger of the harbour", ink="black"))
+    page = visit(address, f"/c/{old}?row=Mooring+ropes&column=2024")
+    expect(page.get_by_text("This chunk is retired")).to_be_visible()
+    assert_highlight_is_on_the_cited_cell(page)  # Only the first edition has red ink.
+
+    page.get_by_role("link", name="Open its successor").click()
+    expect(page).to_have_url(f"{address}/c/{new}?row=Mooring+ropes&column=2024")
+    page.get_by_role("link", name="edition.pdf").click()
+    expect(page.locator("dt:text-is('changed') + dd")).to_have_text("1")
+    expect(page.locator(".box.outline").first).to_have_attribute("href", f"/c/{new}")
+
+
+def test_a_long_document_loads_only_the_pages_in_view(visit, address, library):
+    content = io.BytesIO()
+    canvas = Canvas(content)
+    for number in range(1, 13):
+        canvas.drawString(80, 500 - 20 * number, f"The ferry made {number} crossings on that day.")
+        canvas.showPage()
+    canvas.save()
+    stored(library, "log.pdf", content.getvalue())
+    page = visit(address, "/d?document=log.pdf&page=9")
+    expect(page.locator("[data-page='9'] img")).to_be_in_viewport()
+    assert page.locator("[data-page='5'] img").count() == 0
+    page.locator("[data-page='5']").scroll_into_view_if_needed()
+    expect(page.locator("[data-page='5'] .outline")).to_be_visible()
+
+
+def test_approving_and_rejecting_empty_the_review_queue(visit, address, library):
+    paths = [
+        note(library.path.parent / f"garbled{n}.md", f"Berth {n} is \ufffd\ufffd\ufffd \ufffd\ufffd") for n in (1, 2)
+    ]
+    library.ingest(paths)
+    page = visit(address, "/reviews")
+    for name, button in (("garbled1.md", "Approve"), ("garbled2.md", "Reject")):
+        expect(page.locator(".details h1")).to_have_text(name)
+        page.get_by_role("button", name=button).click()
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert [next(library.records(path.name)).review_status for path in paths] == ["approved", "rejected"]
+
+
+def test_markup_in_a_document_and_its_name_stays_text(visit, address):
+    name, markup = "<img src=x onerror=alert(1)>.md", "<script>alert(2)</script><img src=x>"
+    content = f"# Tides `{markup}`\n\nSpring tides flood the slipway.\n\n```\n{markup}\n```\n"
+    page = visit(address, "/")
+
+    def assert_shown_as_text(selector, text):
+        expect(page.locator(selector).first).to_contain_text(text)
+        assert page.locator("body script, img[src=x]").count() == 0
+
+    upload(page, name, content.encode())
+    assert_shown_as_text("#uploads .done", name)
+    page.locator(".documents").get_by_role("link", name=name).click()
+    assert_shown_as_text(".outlined", markup)
+    search(page, "spring tides flood the slipway")
+    assert_shown_as_text(".entry", name)
+    assert_shown_as_text(".exact", markup)
+    page.goto(f"{page.get_by_label('Permanent link').input_value()}?quote={quote(markup)}")
+    assert_shown_as_text(".cited mark", "alert(2)")
+
+
+def test_a_source_without_pages_marks_the_cell_in_its_section(visit, address, library):
+    lines = ["|" + "|".join(cells) + "|" for cells in (ROWS[0], ["---"] * 4, *ROWS[1:])]
+    [chunk_id] = stored(library, "dues.md", "\n".join(["# Dues", "", *lines]).encode())
+    page = visit(address, f"/c/{chunk_id}?row=Mooring+ropes&column=2024")
+    expect(page.locator(".prose h2")).to_have_text("Dues")
+    place = page.locator(".cited td:has(mark)").evaluate("cell => [cell.parentNode.rowIndex, cell.cellIndex]")
+    assert place == [CITED_ROW, CITED_COLUMN]
+
+
+def test_a_locked_pdf_shows_the_passage_instead(visit, address, library, refusals):
+    refusals.extend([400, 422])
+    path = library.path.parent / "locked.pdf"
+    canvas = Canvas(str(path), encrypt="sesame")
+    canvas.drawString(80, 600, "The strongroom is under the ticket office.")
+    canvas.save()
+    library.ingest(path, password="sesame")
+    page = visit(address, f"/c/{ids(library, 'locked.pdf')[0]}?quote=ticket+office")
+    expect(page.locator(".cited mark")).to_contain_text("ticket office")
+    expect(page.get_by_text("The page cannot be shown")).to_be_visible()
+
+
+def test_a_dropped_file_that_cannot_be_read_says_why(visit, address):
+    page = visit(address, "/")
+    expect(page.get_by_text("Drop files here")).to_be_visible()
+    files = page.evaluate_handle("new DataTransfer()")
+    files.evaluate("files => files.items.add(new File(['%PDF-1.7 torn'], 'torn.pdf'))")
+    page.dispatch_event(".drop", "drop", {"dataTransfer": files})
+    expect(page.locator("#uploads .failed span")).to_contain_text("PDF")
+
+
+def test_a_token_is_asked_for_until_it_is_right(visit, serve, tmp_path, refusals):
+    refusals.append(401)
+    token = "a-reader-of-the-harbour-notes"
+    (tmp_path / "tokens.toml").write_text(f'[reader]\ntoken = "{token}"\n')
+    page = visit(serve("--tokens", tmp_path / "tokens.toml"), "/")
+    page.locator("dialog input").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("That token was not accepted")).to_be_visible()
+    page.locator("dialog input").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.locator(".documents")).to_be_visible()
+    page.reload()
+    expect(page.locator(".documents")).to_be_visible()
+    expect(page.get_by_role("button", name="Add files")).to_be_hidden()
