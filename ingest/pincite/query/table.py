@@ -28,7 +28,7 @@ class Table:
 
     @cached_property
     def passage(self) -> Passage:
-        """All of it: caption, header, rows and footnotes, each once."""
+        """All of it: caption, header, rows and footnotes."""
         return msgspec.structs.replace(chunks_to_passage(self._chunks), number=1)
 
     def split(self, max_tokens: int) -> list[Passage]:

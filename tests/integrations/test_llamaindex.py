@@ -1,0 +1,31 @@
+import asyncio
+
+from llama_index.core import MockEmbedding, VectorStoreIndex
+from llama_index.core.schema import MetadataMode
+from llama_index.core.vector_stores.utils import node_to_metadata_dict
+
+from pincite.apps.llamaindex import PinciteReader, PinciteRetriever
+from stores import QUESTION, ids
+
+
+def test_retriever_gives_the_stores_hits(sample_store):
+    retriever = PinciteRetriever(sample_store, k=2, kind="table")
+    expected = [(hit.chunk_id, hit.score, hit.pages[0]) for hit in sample_store.search(QUESTION, 2, kind="table")]
+    for nodes in (retriever.retrieve(QUESTION), asyncio.run(retriever.aretrieve(QUESTION))):
+        assert nodes and [(node.node_id, node.score, node.metadata["page_no"]) for node in nodes] == expected
+
+
+def test_metadata_is_neither_embedded_nor_prompted(sample_store):
+    hit = PinciteRetriever(sample_store).retrieve(QUESTION)[0].node
+    for node in (hit, *PinciteReader(store=sample_store).lazy_load_data()):
+        text = sample_store.cite(node.node_id).record.embedding_text
+        assert node.get_content(MetadataMode.EMBED) == node.get_content(MetadataMode.LLM) == text
+
+
+def test_index_keeps_ids_and_flat_metadata(sample_store):
+    nodes = PinciteReader(store=sample_store, document="sample.pdf").load_data()
+    index = VectorStoreIndex(nodes, embed_model=MockEmbedding(embed_dim=8))
+    found = index.as_retriever(similarity_top_k=100).retrieve(QUESTION)
+    assert {node.node_id for node in found} == set(ids(sample_store))
+    stored = node_to_metadata_dict(nodes[0], flat_metadata=True)
+    assert (stored["document_id"], stored["year"]) == ("sample.pdf", 2025)
