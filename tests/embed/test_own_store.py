@@ -108,3 +108,19 @@ def test_a_run_that_the_endpoint_stops_is_resumed(tmp_path, notes, server):
         run = store.ingest(notes)
         assert (run.embedded, outcomes(run)) == (1, {"notes/cranes.md": "unchanged", "notes/tides.md": "added"})
         assert (best(store), store.verify()) == ("notes/cranes.md", [])
+
+
+def test_reindex_moves_the_endpoint_also_for_a_store_that_is_open(tmp_path, notes, server):
+    with Store(tmp_path / "store") as store, embedding_server() as moved:
+        store.ingest(notes, model=served(server.url))
+        best(store)
+        pincite("reindex", "--store", store.path, "--endpoint", moved.url)
+        best(store)
+        assert [request["input"] for request in moved.requests] == [["query: size"], ["query: cranes"]]
+
+
+def test_the_manifest_of_a_run_repeats_it_in_another_store(tmp_path, notes, server):
+    with Store(tmp_path / "store") as store, Store(tmp_path / "again") as again:
+        (tmp_path / "run.json").write_bytes(store.ingest(notes, model=served(server.url, dimensions=48)).to_json())
+        again.ingest(manifest=tmp_path / "run.json")
+        assert ids(again) == ids(store) != []

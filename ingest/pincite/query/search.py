@@ -33,7 +33,7 @@ def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit
     mode = options.get("mode") or "hybrid"
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
         view, allowed = view_of(parts), allowed_chunks(parts.catalog, options)
-        embedding = None if mode == "keyword" else _start_embedding(parts, view, query)
+        embedding = None if mode == "keyword" else _start_embedding(parts, query)
         terms = [] if mode == "dense" else terms_of(query)
         named = view.names.strengths(terms)
         count = max(2 * k, _CANDIDATES)
@@ -68,14 +68,15 @@ def _check(query: str, k: int, options: SearchOptions) -> None:
         raise UsageError(f"k must be from 1 to {MOST_HITS:,}")
 
 
-def _start_embedding(parts: Parts, view: View, query: str) -> Future[np.ndarray]:
+def _start_embedding(parts: Parts, query: str) -> Future[np.ndarray]:
     """In a thread, while the keyword index is read."""
     if not parts.is_indexed:
         raise StoreError(f"{parts.folder.path} has no index yet; ingest without --no-index, or use --mode keyword")
     if parts.index.place.is_embedded and not parts.embedded.exists():
         raise StoreError(f"{parts.folder.chroma} is missing; `pincite verify --repair` makes it again")
     text = query.encode(errors="replace").decode()
-    return _embedding.submit(lambda: shared_encoder(view.model).encode([text], "query"))
+    model = parts.recipe.model  # A view outlives a change of the model's URL.
+    return _embedding.submit(lambda: shared_encoder(model).encode([text], "query"))
 
 
 def _by_terms(view: View, terms: list[str], favoured: list[str], count: int, allowed: candidates.Allowed) -> set[int]:

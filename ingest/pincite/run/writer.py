@@ -11,7 +11,7 @@ import msgspec
 
 from pincite.audit.findings import summary
 from pincite.build import Built, Job
-from pincite.manifest import InputResult, Manifest, ModelChoice, Outcome
+from pincite.manifest import InputResult, Manifest, Outcome
 from pincite.recipe import Recipe
 from pincite.record import Record
 from pincite.revisions import all_code, chunking_code
@@ -43,7 +43,7 @@ class Writer:
         self.restricted_anew: set[str] = set()
         started = datetime.now(UTC)
         self.manifest = Manifest(
-            model=ModelChoice(recipe.model.name, recipe.model.revision),
+            model=recipe.model.choice,
             read=recipe.read,
             chunk=recipe.chunk,
             limits=parts.saved_limits(),

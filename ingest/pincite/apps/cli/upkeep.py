@@ -20,6 +20,7 @@ app = Typer()
 
 
 @app.command()
+@shared.with_endpoint_options
 @with_limit_options
 def reindex(
     context: Context,
