@@ -28,7 +28,7 @@ def open_store(store: Store | PathLike | None) -> Store:
 
 
 def flat_metadata(record: Record, users_own: Metadata) -> Metadata:
-    """Strings and numbers only, which every vector store takes. What a record lacks is left out."""
+    """No lists or None, which not every vector store takes. What a record lacks is left out."""
     optional = {"page_no": min(record.pages, default=None), "locator": record.locator}
     return {
         "source": record.document_id,
