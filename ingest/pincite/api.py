@@ -314,6 +314,7 @@ class Store:
         """For a long-lived process: make the store if there is none, and load all that a search needs."""
         if self._parts.saved_recipe() is None:
             self.ingest([])
+        self.fetch_models()
         if self._parts.is_indexed:
             self.context("pincite")
 

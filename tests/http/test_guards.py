@@ -1,3 +1,5 @@
+import json
+import socket
 import threading
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -6,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from pincite import UsageError
-from pincite.apps.http.answers import explain
+from pincite.apps.http.answers import as_json, explain
 from pincite.apps.http.tokens import load_tokens
 from pincite.apps.http.uploading import MOST_WAITING
 from pincite.errors import InputError, StoreError
@@ -37,6 +39,14 @@ def test_host_origin_and_token_are_checked(kiosk, headers, status):
     assert answer.status_code == status
     assert "script-src 'self';" in answer.headers["Content-Security-Policy"]
     assert (answer.headers["X-Content-Type-Options"], answer.headers["Cache-Control"]) == ("nosniff", "no-store")
+
+
+def test_headers_that_never_end_are_cut_off(kiosk):
+    with socket.create_connection((kiosk.base_url.host, kiosk.base_url.port)) as connection:
+        connection.sendall(b"GET /api/me HTTP/1.1\r\nX-Long: ")
+        with pytest.raises(ConnectionError):
+            connection.sendall(b"a" * 50_000_000)
+    assert kiosk.get("/api/me").status_code == 200
 
 
 def test_a_link_from_another_site_opens(kiosk):
@@ -141,3 +151,10 @@ def test_errors_name_no_file_of_the_server(tmp_path):
     assert explain(InputError(f"cannot open '{tmp_path}/sources/ab'"), tmp_path) == (422, "cannot open 'a file'")
     status, message = explain(StoreError(f"{tmp_path} has no index"), tmp_path)
     assert status == 503 and str(tmp_path) not in message
+
+
+@pytest.mark.parametrize(("kept", "shown"), [("/srv/models/small@1f", "small@1f"), ("acme/small@1f", "acme/small@1f")])
+def test_a_model_in_a_folder_is_named_without_its_path(kept, shown):
+    text = '"tokenizer_revision":"/as/a/document/prints/it"'
+    answer = as_json({"chunk_text": text, "tokenizer_revision": kept})
+    assert json.loads(answer.body) == {"chunk_text": text, "tokenizer_revision": shown}

@@ -74,9 +74,10 @@ def test_the_same_file_name_from_another_token_is_another_document(anna, omar):
 
 
 def test_without_tokens_restricted_documents_are_not_served(store):
-    store.ingest(b"Open to all.", name="open.md")
-    store.ingest(b"For the board.", name="closed.md", readers="board")
     with serving(store.path) as url, client(url) as anyone:
+        assert anyone.post("/api/search", json={"query": "board"}).json() == {"hits": []}
+        store.ingest(b"Open to all.", name="open.md")
+        store.ingest(b"For the board.", name="closed.md", readers="board")
         assert anyone.get("/api/me").json() == {"groups": [], "can_write": True, "max_upload_mb": 100}
         assert [each["document_id"] for each in anyone.get("/api/documents").json()["documents"]] == ["open.md"]
         assert anyone.get(f"/api/chunks/{next(store.records('closed.md')).chunk_id}").status_code == 404

@@ -33,6 +33,8 @@ def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit
     mode = options.get("mode") or "hybrid"
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
         view, allowed = view_of(parts), allowed_chunks(parts.catalog, options)
+        if not view.size:
+            return []
         embedding = None if mode == "keyword" else _start_embedding(parts, query)
         terms = [] if mode == "dense" else terms_of(query)
         named = view.names.strengths(terms)

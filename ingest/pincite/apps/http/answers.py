@@ -23,12 +23,15 @@ from pincite.query.pages import PageImage
 
 log = logging.getLogger("pincite")
 
+# A record names a model in a folder by that folder's path. Quotes in a document's text are escaped, and cannot match.
+_MODEL_FOLDER = re.compile(rb'"tokenizer_revision":"(?:/|\w:\\)[^"]*[/\\]')
 _CALLERS_FAULTS = {NotFoundError: 404, UsageError: 400, InputError: 422}
 EXPECTED_ERRORS = (PinciteError, OSError, sqlite3.Error, HTTPException, RequestValidationError, ClientDisconnect)
 
 
 def as_json(value: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(msgspec.json.encode(value), status, headers, "application/json")
+    body = _MODEL_FOLDER.sub(b'"tokenizer_revision":"', msgspec.json.encode(value))
+    return Response(body, status, headers, "application/json")
 
 
 def as_png(image: Image, headers: Mapping[str, str] | None = None) -> Response:

@@ -35,7 +35,8 @@ def create_app(store: Store, tokens: Sequence[Token], hosts: Iterable[str], max_
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.store, app.state.max_upload_mb = store, max_upload_mb
-    app.state.jobs, app.state.places, app.state.converting = Jobs(), defaultdict(uploading.places), asyncio.Lock()
+    app.state.jobs, app.state.places = Jobs(), defaultdict(uploading.places)
+    app.state.converting, app.state.reviewing = asyncio.Lock(), asyncio.Lock()
     for routes in (citing, searching, documents, uploading):  # They are tried in turn, so the busiest is first.
         app.include_router(routes.router)
     description = describe(app, needs_token=bool(tokens))

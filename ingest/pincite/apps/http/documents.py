@@ -68,5 +68,7 @@ async def review(request: Request) -> Response:
     """Record a decision. A rejected chunk leaves search, and can still be cited."""
     require_writer(request)
     decided = await json_body(request, Review)
-    await run_in_threadpool(store_of(request).review, decided.chunk_ids, decided.decision)
+    # A review waits for any running ingest. In line, many of them cannot take up the threads that searches need.
+    async with request.app.state.reviewing:
+        await run_in_threadpool(store_of(request).review, decided.chunk_ids, decided.decision)
     return as_json(decided)

@@ -1,8 +1,10 @@
 """Uploads on their way into the store, one at a time."""
 
+import logging
 import secrets
 from collections import defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from typing import IO, TYPE_CHECKING
 
 from pincite.api import Store
@@ -13,7 +15,9 @@ from pincite.errors import InputError, NotFoundError
 if TYPE_CHECKING:
     from pincite.run.writer import Progress
 
-REMEMBERED = 200
+log = logging.getLogger("pincite")
+
+_REMEMBERED = 200
 
 
 class Jobs:
@@ -21,7 +25,7 @@ class Jobs:
 
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(1)
-        self._of_owner: defaultdict[str, deque[Job]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._of_owner: defaultdict[str, deque[Job]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
 
     def start(
         self, owner: str, store: Store, name: str, content: IO[bytes], readers: list[str] | None
@@ -39,6 +43,9 @@ class Jobs:
     def stop(self) -> None:
         """The running job finishes, and the waiting ones are dropped."""
         self._worker.shutdown(cancel_futures=True)
+        for job in chain(*self._of_owner.values()):
+            if job.state == "queued":
+                log.warning("%s: not ingested, since the server was stopped", job.document_id)
 
 
 def _run(job: Job, store: Store, name: str, content: IO[bytes], readers: list[str] | None) -> None:

@@ -11,6 +11,7 @@ import uvicorn
 
 from pincite.api import Store
 from pincite.apps.http.app import create_app
+from pincite.apps.http.protocol import BoundedProtocol
 from pincite.apps.http.tokens import load_tokens
 from pincite.errors import UsageError
 
@@ -29,7 +30,9 @@ def serve(
             "serving %s at http://%s:%d", store.path, f"[{host}]" if ":" in host else host, listener.getsockname()[1]
         )
         # No access log: addresses hold quotes and document names.
-        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        config = uvicorn.Config(
+            app, http=BoundedProtocol, log_level="warning", access_log=False, server_header=False, ws="none"
+        )
         uvicorn.Server(config).run([listener])
 
 
