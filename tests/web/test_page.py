@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
+from xlsxwriter import Workbook
 
 from stores import SAMPLE, ids, note
 
@@ -208,6 +209,24 @@ def test_a_source_without_pages_marks_the_cell_in_its_section(visit, address, li
     assert place == [CITED_ROW, CITED_COLUMN]
 
 
+def test_a_quoted_figure_is_not_marked_inside_longer_ones(visit, address, library):
+    [chunk_id] = stored(library, "berths.md", b"In 2025 there were 2,145 calls at 2 berths, each 1.2 hours long.")
+    page = visit(address, f"/c/{chunk_id}?quote=2")
+    expect(page.locator(".cited mark")).to_have_count(1)
+    assert page.locator(".cited mark").evaluate("mark => mark.nextSibling.data").startswith(" berths")
+
+
+def test_a_workbook_is_shown_as_passages_and_asks_for_no_page(visit, address, library):
+    content = io.BytesIO()
+    with Workbook(content) as workbook:
+        sheet = workbook.add_worksheet("Dues")
+        for row, cells in enumerate(ROWS):
+            sheet.write_row(row, 0, cells)
+    stored(library, "dues.xlsx", content.getvalue())
+    page = visit(address, "/d?document=dues.xlsx")
+    expect(page.locator(".outlined table")).to_contain_text("Mooring ropes")
+
+
 def test_a_locked_pdf_shows_the_passage_instead(visit, address, library, refusals):
     refusals.extend([400, 422])
     path = library.path.parent / "locked.pdf"
@@ -229,17 +248,28 @@ def test_a_dropped_file_that_cannot_be_read_says_why(visit, address):
     expect(page.locator("#uploads .failed span")).to_contain_text("PDF")
 
 
-def test_a_token_is_asked_for_until_it_is_right(visit, serve, tmp_path, refusals):
+def test_a_token_is_asked_for_until_it_is_right_and_restricts_an_upload(visit, serve, tmp_path, refusals):
     refusals.append(401)
-    token = "a-reader-of-the-harbour-notes"
-    (tmp_path / "tokens.toml").write_text(f'[reader]\ntoken = "{token}"\n')
-    page = visit(serve("--tokens", tmp_path / "tokens.toml"), "/")
-    page.locator("dialog input").fill("wrong")
-    page.keyboard.press("Enter")
+    clerk, guest = "the-clerk-of-the-harbour-office", "a-guest-who-may-only-ever-read"
+    (tmp_path / "tokens.toml").write_text(
+        f'clerk = {{ token = "{clerk}", groups = ["office"], write = true }}\nguest = {{ token = "{guest}" }}\n'
+    )
+    address = serve("--tokens", tmp_path / "tokens.toml")
+
+    def enter(page, token):
+        page.locator("dialog input").fill(token)
+        page.keyboard.press("Enter")
+
+    page = visit(address, "/")
+    enter(page, "wrong")
     expect(page.get_by_text("That token was not accepted")).to_be_visible()
-    page.locator("dialog input").fill(token)
-    page.keyboard.press("Enter")
-    expect(page.locator(".documents")).to_be_visible()
+    enter(page, clerk)
+    page.get_by_label("office").check()
+    upload(page, "wages.md", b"# Wages\n\nThe pilot earns the most.")
     page.reload()
-    expect(page.locator(".documents")).to_be_visible()
-    expect(page.get_by_role("button", name="Add files")).to_be_hidden()
+    expect(page.locator(".documents")).to_contain_text("wages.md")
+
+    other_tab = visit(address, "/")
+    enter(other_tab, guest)
+    assert "wages.md" not in other_tab.locator(".documents").text_content()
+    expect(other_tab.get_by_role("button", name="Add files")).to_be_hidden()

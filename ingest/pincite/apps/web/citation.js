@@ -35,7 +35,7 @@ function details(citation, target, actions, show, locate) {
     el(
       "header",
       el("h1", state === "current" ? el("a", { href: documentLink(record.document_id, page) }, name) : name),
-      el("p.muted", [placeOf(record), record.headings.at(-1)].filter(Boolean).join(" · ")),
+      el("p.muted", [...new Set([placeOf(record), record.headings.at(-1)])].filter(Boolean).join(" · ")),
       el("p.badges", reviewBadge(record.review_status), record.findings.map((each) => badge(spaced(each), "warn"))),
     ),
     actions,

@@ -9,7 +9,14 @@ export function differenceOf(difference, goTo) {
   const { chunks_before: before, chunks_after: after, words_lost: lost } = difference;
   const findings = Object.entries(difference.new_findings);
   return [
-    facts([["chunks", `${before} → ${after}`], ...["kept", "changed", "added", "removed"].map((name) => [name, difference[name]])]),
+    facts([
+      ["chunks", `${before} → ${after}`],
+      ["kept", difference.kept],
+      ["changed", difference.changed],
+      ["of those, with the same text", difference.same_text],
+      ["added", difference.added],
+      ["removed", difference.removed],
+    ]),
     lost > 0 && notice("warn", el("strong", `${count(lost, "word")} lost`), el("p", difference.lost_sample.join(" "))),
     el("p.badges", findings.map(([name, number]) => badge(`new: ${spaced(name)} · ${number}`, "warn"))),
     el("ul.notes", difference.tables.map((table) => tableChange(table, goTo))),

@@ -26,11 +26,11 @@ export async function documentView(query) {
 
 async function showSource(pane, report, first) {
   const asText = (error) => load(pane, () => passagesOf(report.document_id, error));
-  if (!report.pages.length) return asText();
   const sheets = report.pages.map((page) => emptySheet(page.page_no));
   const opening = sheets.find((sheet) => Number(sheet.dataset.page) === first) ?? sheets[0];
-  put(pane, sheets);
   try {
+    if (!opening || !(await isPrinted(report.document_id, opening.dataset.page))) return asText();
+    put(pane, sheets);
     await drawOutlined(opening, report);
   } catch (error) {
     return asText(error);
@@ -40,6 +40,12 @@ async function showSource(pane, report, first) {
   for (const sheet of sheets.filter((each) => each !== opening)) {
     whenNear(sheet, pane, () => drawOutlined(sheet, report).catch((error) => showFailure(sheet, error)));
   }
+}
+
+/** A report counts sheets and slides as pages, but their chunks have no regions. One page mostly settles it. */
+async function isPrinted(id, page) {
+  const hasRegions = async (query) => (await get("records", query)).records.some((record) => record.regions.length);
+  return (await hasRegions({ document: id, page })) || hasRegions({ document: id });
 }
 
 async function drawOutlined(sheet, { document_id: id, source_version: version }) {

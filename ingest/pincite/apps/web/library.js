@@ -16,17 +16,14 @@ export function refreshLibrary() {
   if (node) load(node, documentList);
 }
 
-function dropZone({ max_upload_mb: limit }) {
+function dropZone({ max_upload_mb: limit, groups }) {
+  const choice = (group) => el("label", el("input", { type: "checkbox", value: group }), group);
   return el(
     "section.drop",
     el("h2", "Drop files here"),
     el("p.muted", `PDFs, scans, Office files, HTML or Markdown, up to ${limit} MB each.`),
     el("button", { type: "button", onclick: chooseFiles }, "Choose files"),
-    el(
-      "details",
-      el("summary", "Restrict who can read them"),
-      el("label", "Groups, separated by commas", el("input", { id: "readers", autocomplete: "off" })),
-    ),
+    groups.length > 0 && el("fieldset.readers", el("legend.muted", "Only for these groups"), groups.map(choice)),
   );
 }
 

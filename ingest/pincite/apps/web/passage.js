@@ -13,6 +13,13 @@ function linesOf(text) {
   });
 }
 
+/** Whether one word or figure runs across this offset. */
+function continues(text, offset) {
+  const inside = /(?<=[\p{L}\d])[\p{L}\d]|(?<=\d)[.,]\d|(?<=\d[.,])\d/uy;
+  inside.lastIndex = offset;
+  return inside.test(text);
+}
+
 function narrowed(ranges, fits) {
   const fitting = ranges.filter(fits);
   return fitting.length ? fitting : ranges;
@@ -27,7 +34,8 @@ function rangesOf(text, lines, match) {
     const column = text.slice(line.start, found.index).split(BAR).length - 1;
     return { start: found.index, end: found.index + found[0].length, line, column };
   });
-  const inRow = narrowed(ranges, ({ line }) => line.cells.some((cell) => cell.trim() === match.row));
+  const whole = narrowed(ranges, ({ start, end }) => !continues(text, start) && !continues(text, end));
+  const inRow = narrowed(whole, ({ line }) => line.cells.some((cell) => cell.trim() === match.row));
   return narrowed(inRow, ({ column }) => lines.some(({ cells }) => cells[column]?.trim() === match.column));
 }
 

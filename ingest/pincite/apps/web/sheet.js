@@ -26,7 +26,8 @@ export function emptySheet(pageNo, caption = `Page ${pageNo}`) {
 export async function drawSheet(sheet, { version, path, query }, overlays) {
   const page = Number(sheet.dataset.page);
   const { blob, width, height } = await picture(version, path, { ...query, page });
-  const image = el("img", { alt: `Page ${page} of the source`, src: URL.createObjectURL(blob) });
+  // A dragged picture counts as a file, and dropping it would upload it.
+  const image = el("img", { alt: `Page ${page} of the source`, draggable: "false", src: URL.createObjectURL(blob) });
   image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
   for (const { node, box: [left, top, right, bottom] } of overlays) {
     node.style.left = `${(100 * left) / width}%`;

@@ -41,7 +41,7 @@ export function acceptUploads(onStored) {
 
 /** One at a time, since the server stores them one at a time. */
 function enqueue(file, onStored) {
-  const readers = document.querySelector("#readers")?.value.split(",").map((group) => group.trim());
+  const readers = [...document.querySelectorAll(".readers :checked")].map((box) => box.value);
   const status = el("span.muted", "Waiting");
   const bar = el("progress", { "aria-label": file.name, value: 0 });
   const row = el("li", el("strong", file.name), status, bar);
@@ -67,7 +67,7 @@ function enqueue(file, onStored) {
 
 async function send(file, readers, report) {
   const { max_upload_mb: limit } = await me();
-  if (file.size > limit * 2 ** 20) throw new Error(`This server takes files of up to ${limit} MB.`);
+  if (file.size > limit * 1_000_000) throw new Error(`This server takes files of up to ${limit} MB.`);
   report("Uploading");
   const options = { method: "POST", body: file, headers: { "Content-Type": "application/octet-stream" } };
   let job = await (await request("documents", { name: file.name, readers }, options)).json();
