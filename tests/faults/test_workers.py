@@ -97,9 +97,10 @@ def test_a_parsers_message_becomes_one_short_printable_line():
 
 def test_an_interrupt_ends_the_busy_workers(tmp_path):
     program = """
-import sys, pathlib, misbehaving
+import sys, pathlib, signal, misbehaving
 from functools import partial
 from pincite.run import pool
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A test run in the background inherits an ignored one.
 try:
     with pool.in_order(partial(pool.call, misbehaving.hang_with_child), [pathlib.Path(sys.argv[1])] * 3, 1) as results:
         next(results)[1].result()

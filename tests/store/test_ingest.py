@@ -117,3 +117,16 @@ def test_verify_finds_an_altered_source(store, tmp_path):
     next((store.path / "sources").iterdir()).write_text("other")
     (fault,) = store.verify()
     assert fault.startswith("a.md: sources/") and fault.endswith("is altered")
+
+
+def test_a_document_is_found_as_soon_as_it_is_committed(store, tmp_path):
+    seen = []
+
+    def search_before_the_second(progress):
+        if (progress.stage, progress.done) == ("documents", 1):
+            seen.extend(hit.chunk_text for hit in store.search("fog"))
+
+    store.ingest(
+        [note(tmp_path / "a.md", "Fog."), note(tmp_path / "b.md", "Rain.")], on_progress=search_before_the_second
+    )
+    assert seen == ["Fog."]

@@ -74,7 +74,8 @@ def _start_embedding(parts: Parts, query: str) -> Future[np.ndarray]:
     """In a thread, while the keyword index is read."""
     if not parts.is_indexed:
         raise StoreError(f"{parts.folder.path} has no index yet; ingest without --no-index, or use --mode keyword")
-    if parts.index.place.is_embedded and not parts.embedded.exists():
+    was_made = parts.catalog.setting("chroma_seen", str)  # Not yet, early in a first ingest.
+    if was_made and parts.index.place.is_embedded and not parts.embedded.exists():
         raise StoreError(f"{parts.folder.chroma} is missing; `pincite verify --repair` makes it again")
     text = query.encode(errors="replace").decode()
     model = parts.recipe.model  # A view outlives a change of the model's URL.

@@ -31,7 +31,6 @@ def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:
 def sync_if_due(writer: Writer) -> None:
     """In the middle of a run, once a batch has gathered."""
     if writer.parts.db.value("SELECT count(*) FROM unsynced") >= CHUNKS_PER_BATCH:
-        writer.parts.catalog.save_setting("indexed", True)
         _apply_queue(writer, may_embed=True)
         writer.parts.embedded.lease.release()
 

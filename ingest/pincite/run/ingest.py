@@ -54,6 +54,7 @@ def _ingest(writer: Writer, found: Sequence[Input | InputResult], index: bool, p
                 continue
             if index:
                 indexing.embed(writer, built.records, entry.document_id)
+                writer.parts.catalog.save_setting("indexed", True)
             _commit(writer, entry, job, built)
             if index:
                 indexing.sync_if_due(writer)

@@ -1,6 +1,5 @@
 """The command that starts the HTTP server."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ from typer import Option, Typer
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.errors import UsageError
+from pincite.apps.extras import extra
 
 app = Typer()
 
@@ -25,9 +24,8 @@ def serve(
     max_upload_mb: Annotated[int, Option(min=1, help="The largest file that a client may send.")] = 100,
 ) -> None:
     """Serve the web page and the HTTP API."""
-    if not all(map(find_spec, ("fastapi", "fastapi_swagger", "uvicorn"))):
-        raise UsageError("the server is an extra; install pincite[serve]")
-    from pincite.apps.http import server
+    with extra("serve"):
+        from pincite.apps.http import server
 
     with Store(store) as opened:
         server.serve(opened, host, port, tokens, allow_host or [], max_upload_mb)
