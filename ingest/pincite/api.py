@@ -21,6 +21,7 @@ from pincite.store.place import PlaceOptions
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
+    from pandas import DataFrame
     from PIL.Image import Image
 
     from pincite.compare.difference import Difference
@@ -183,6 +184,12 @@ class Store:
         from pincite.query.table import table
 
         return table(self._parts, chunk_id)
+
+    def frames(self, document: str, *, password: str | None = None) -> "dict[str, DataFrame]":
+        """A document's pages, lines, spans, cells, images, outline, objects, references and summary, by name."""
+        from pincite.export.frames.tables import frames
+
+        return frames(self._parts, document, password)
 
     def report(self, document: str) -> "Report":
         """What was read from a document, what was left out or repaired, and what is in doubt."""

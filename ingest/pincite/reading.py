@@ -24,6 +24,14 @@ class WordBox(Struct, array_like=True, gc=False):
     box: Box
 
 
+class Style(Struct, array_like=True, frozen=True, gc=False):
+    font: str
+    size: float
+    """In points, as drawn."""
+    bold: bool
+    italic: bool
+
+
 class PageFacts(Struct, omit_defaults=True):
     label: str | None = None
     """The page number as printed, such as "iv"."""
@@ -65,6 +73,9 @@ class Layout(Struct, omit_defaults=True):
     parsing_method: str
     words: dict[str, list[WordBox]] = {}
     """In text order, under an item's `self_ref` or a `cell_key`. Empty when the reader has no word geometry."""
+    styles: list[Style] = []
+    runs: dict[str, list[tuple[int, int]]] = {}
+    """Under the keys of `words`: the index of each word at which the type changes, and its index in `styles`."""
     pages: dict[int, PageFacts] = {}
     boxes_in_points: bool = True
     """False where `prov` counts in other units (slides, sheets), so that it gives no regions."""

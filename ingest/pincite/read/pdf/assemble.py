@@ -24,7 +24,7 @@ from pincite.read.pdf.lines import in_reading_order
 from pincite.read.pdf.marks import ENUMERATOR, list_marker
 from pincite.read.pdf.page import UNREADABLE, Table
 from pincite.read.pdf.text import CellText, Text, Vocabulary, viewer_box
-from pincite.reading import Finding, Layout, PageFacts, Reading, WordBox, cell_key
+from pincite.reading import Finding, Layout, PageFacts, Reading, Style, cell_key
 
 
 def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
@@ -33,12 +33,14 @@ def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
     for block, item in made.items():
         if block.belongs_to and isinstance(target := made[block.belongs_to], FloatingItem):
             (target.captions if block.label == "caption" else target.footnotes).append(item.get_ref())
+    builder.layout.styles = [Style(*style) for style in builder.styles]
     return Reading(builder.document, builder.layout)
 
 
 class _Builder:
     def __init__(self, name: str, sheets: list[Sheet]) -> None:
         self.document, self.layout = DoclingDocument(name=name), Layout("fast")
+        self.styles: dict[tuple[str, float, bool, bool], int] = {}
         self._sheets = {sheet.page_no: sheet for sheet in sheets}
         self._vocabulary = Vocabulary(sheets)
         self._open_lists: list[tuple[ListGroup, ListItem]] = []
@@ -63,7 +65,8 @@ class _Builder:
         return picture
 
     def _add_text(self, block: Block, parent: NodeItem | None = None) -> TextItem:
-        text, words, provenance = self._text(block)
+        printed, provenance = self._text(block)
+        text = str(printed)
         item: TextItem
         if block.label == "section_header":
             item = self.document.add_heading(text, level=block.level)
@@ -73,17 +76,20 @@ class _Builder:
             item = self.document.add_text(label, text, parent=parent, content_layer=layer)
         if block.label == "formula":
             lines = [line for part in (block, *block.continuations) for line in part.lines]
-            item.text, words = lines_to_latex(lines, words)
-        item.prov, self.layout.words[item.self_ref] = provenance, words
+            item.text, self.layout.words[item.self_ref] = lines_to_latex(lines, printed.words)
+        else:
+            self._keep_words(item.self_ref, printed)
+        item.prov = provenance
         return item
 
     def _add_list_item(self, block: Block) -> ListItem:
         """Its marker is in `marker` and `orig`, not in `text`, so the marker's box covers no characters."""
-        printed, words, provenance = self._text(block)
+        whole, provenance = self._text(block)
+        printed = str(whole)
         marker = list_marker(block.lines[0].words[0].text) or ""
         text = printed.removeprefix(marker).lstrip()
         cut = len(printed) - len(text)
-        for word in words:
+        for word in whole.words:
             word.start, word.end = max(0, word.start - cut), max(0, word.end - cut)
         lists = self._open_lists
         del lists[block.level + 1 :]
@@ -93,7 +99,8 @@ class _Builder:
             group = self.document.add_list_group(name="list", parent=lists[-1][1] if lists else None)
         item = self.document.add_list_item(text, bool(ENUMERATOR.match(marker)), marker, printed, parent=group)
         lists.append((group, item))
-        item.prov, self.layout.words[item.self_ref] = provenance, words
+        item.prov = provenance
+        self._keep_words(item.self_ref, whole)
         return item
 
     def _add_table(self, block: Block, table: Table) -> DocItem:
@@ -104,7 +111,7 @@ class _Builder:
             text = CellText(self._vocabulary)
             text.add_lines(map(in_reading_order, cell.lines), sheet)
             if text.words:
-                self.layout.words[cell_key(item.self_ref, cell.row, cell.column)] = text.words
+                self._keep_words(cell_key(item.self_ref, cell.row, cell.column), text)
             left, top, right, bottom = viewer_box(cell.box, sheet)
             item.data.table_cells.append(
                 TableCell(
@@ -122,7 +129,15 @@ class _Builder:
             )
         return item
 
-    def _text(self, block: Block) -> tuple[str, list[WordBox], list[ProvenanceItem]]:
+    def _keep_words(self, key: str, text: Text) -> None:
+        styles = self.styles
+        self.layout.words[key] = text.words
+        self.layout.runs[key] = [
+            (at, styles.setdefault((word.font, (word.size * 10 + 0.5) // 1 / 10, word.bold, word.italic), len(styles)))
+            for at, word in text.runs
+        ]
+
+    def _text(self, block: Block) -> tuple[Text, list[ProvenanceItem]]:
         text = Text(self._vocabulary, keep_lines=block.label == "code")
         parts, firsts = [block, *block.continuations], []
         for part in parts:
@@ -130,7 +145,7 @@ class _Builder:
             text.add_lines((line.words for line in part.lines), self._sheets[part.page_no])
         words = text.words
         spans = zip(parts, firsts, [*firsts[1:], len(words)], strict=True)
-        return str(text), words, [self._provenance(part, words[a].start, words[b - 1].end) for part, a, b in spans]
+        return text, [self._provenance(part, words[a].start, words[b - 1].end) for part, a, b in spans]
 
     def _provenance(self, block: Block, start: int, end: int) -> ProvenanceItem:
         left, top, right, bottom = viewer_box(block.box, self._sheets[block.page_no])

@@ -64,6 +64,8 @@ class Text:
         self._line_no = 0
         self.length = 0
         self.words: list[WordBox] = []
+        self.runs: list[tuple[int, Word]] = []
+        """Each word whose type differs from the one before, with its index."""
 
     def __str__(self) -> str:
         return "".join(self._pieces)
@@ -71,6 +73,7 @@ class Text:
     def add_lines(self, lines: Iterable[list[Word]], sheet: Sheet) -> None:
         pieces, boxes, page_no = self._pieces, self.words, sheet.page_no
         to_viewer = partial(viewer_box, sheet=sheet) if sheet.skew or sheet.turn else rounded
+        like = self._last
         for line in lines:
             previous, line_no = None, self._line_no
             for word in line:
@@ -79,6 +82,15 @@ class Text:
                 end = self.length = start + len(word.text)
                 pieces += space, word.text
                 box = to_viewer((word.left, word.top, word.right, word.bottom))
+                if (
+                    like is None
+                    or word.font != like.font
+                    or word.size != like.size
+                    or word.bold != like.bold
+                    or word.italic != like.italic
+                ):
+                    like = word
+                    self.runs.append((len(boxes), word))
                 boxes.append(WordBox(start, end, page_no, line_no, box))
                 previous = word
             self._last, self._line_no = previous, line_no + 1

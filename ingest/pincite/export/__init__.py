@@ -1,0 +1,1 @@
+"""A retained document in other formats."""
