@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, Unpack
 
 from pincite.api import PathLike, Store
-from pincite.apps.extras import extra
 from pincite.apps.frameworks import Entry, Loading, open_store, searched
+from pincite.extras import extra
 from pincite.query.filters import SearchOptions, check_options
 
 with extra("llamaindex"):

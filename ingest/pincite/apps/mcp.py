@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pincite.api import Store
 from pincite.apps import mcp_text as text
-from pincite.apps.extras import extra
 from pincite.errors import PinciteError, UsageError
+from pincite.extras import extra
 from pincite.manifest import Metadata
 from pincite.query.cite import Citation, unknown_id
 from pincite.query.filters import Mode, SearchOptions

@@ -7,7 +7,7 @@ from typer import Option, Typer
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.apps.extras import extra
+from pincite.extras import extra
 
 app = Typer()
 
