@@ -66,6 +66,7 @@ class Item(Struct):
     parent: Link | None = None
     children: list[Link] = []
     captions: list[Link] = []
+    footnotes: list[Link] = []
     name: str = ""
     marker: str = ""
     enumerated: bool = False
@@ -92,6 +93,10 @@ class Item(Struct):
     @property
     def is_group(self) -> bool:
         return self.self_ref.startswith("#/groups/")
+
+    @property
+    def is_heading(self) -> bool:
+        return self.label in ("title", "section_header")
 
     @property
     def is_furniture(self) -> bool:

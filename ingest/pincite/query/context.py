@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable
+from itertools import chain
 
 from msgspec import Struct
 
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import UsageError
 from pincite.query.filters import SearchOptions, allowed_ids
+from pincite.query.graph.expand import referred_chunks
 from pincite.query.passages.links import goes_on, tables_of
 from pincite.query.passages.packing import Packing, prompt_text
 from pincite.query.passages.writing import Passage
@@ -37,14 +39,18 @@ def context(parts: Parts, query: str, max_tokens: int, k: int | None, options: S
         recipe = parts.recipe
         if k is None:  # Most chunks are not full, which leaves room to widen.
             k = min(max(max_tokens // recipe.chunk.max_tokens, _FEWEST_HITS), _MOST_HITS)
-        ranked = [hit.chunk_id for hit in search(parts, query, k, options)]
+        ranked = [hit.chunk_id for hit in search(parts, query, k, options | {"expand": False})]
         chunks = catalog.chunks(ranked)
         packing = Packing(ModelTokenizer(recipe.model).count, max_tokens)
         taken = [chunks[chunk_id] for chunk_id in ranked if packing.offer(chunks[chunk_id])]
         if ranked and not taken:
             least = min(map(packing.size_alone, chunks.values()))
             raise UsageError(f"max_tokens {max_tokens} is too small for any passage; the shortest takes {least}")
+        referred = [] if options.get("expand") is False else referred_chunks(parts, taken, options)
+        # What the best hit refers to is worth more than the surroundings of the others.
+        _bring_in(packing, referred[:1])
         _widen(catalog, packing, taken, lambda chunk: bool(allowed_ids(catalog, options, [chunk.record.chunk_id])))
+        _bring_in(packing, referred[1:])
     passages, token_count = packing.finish()
     return Context(
         text=prompt_text(passages),
@@ -53,6 +59,12 @@ def context(parts: Parts, query: str, max_tokens: int, k: int | None, options: S
         chunk_ids=[chunk_id for passage in passages for chunk_id in passage.chunk_ids],
         left_out=[chunk_id for chunk_id in ranked if chunk_id not in packing.chunks],
     )
+
+
+def _bring_in(packing: Packing, referred: list[list[Chunk]]) -> None:
+    for chunk in chain.from_iterable(referred):
+        if chunk.record.chunk_id not in packing.chunks:
+            packing.offer(chunk)
 
 
 def _widen(catalog: Catalog, packing: Packing, hits: list[Chunk], allowed: Callable[[Chunk], bool]) -> None:

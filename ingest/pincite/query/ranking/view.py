@@ -1,12 +1,13 @@
 """What searches share for as long as a store does not change."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import filterfalse
 
 import msgspec
 import numpy as np
 
+from pincite.query.graph.referrals import referrals
 from pincite.query.ranking.names import Names
 from pincite.store.database import as_list
 from pincite.store.parts import Parts
@@ -21,6 +22,7 @@ class View:
         self.model = parts.recipe.model
         self.holders = lru_cache(_KEPT_TERMS)(self._holders)
         self.vectors_of = lru_cache(_KEPT_DOCUMENTS)(self._vectors_of)
+        self.referrals = lru_cache(_KEPT_DOCUMENTS)(partial(referrals, parts))
 
     @cached_property
     def size(self) -> int:
