@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from pincite.evaluate.results import Evaluation
     from pincite.query.context import Context
     from pincite.query.filters import SearchOptions
+    from pincite.query.graph.graph import Graph
     from pincite.query.ground import Grounding
     from pincite.query.listing import Listed
     from pincite.query.outline import Section
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from pincite.query.status import Status
     from pincite.query.table import Table
     from pincite.report import Report
+    from pincite.run.building import Spark
     from pincite.run.intake import Converter, Sources
     from pincite.run.models import ReadyModel
     from pincite.run.reindex import Reindexed
@@ -89,8 +91,10 @@ class Store:
         root: PathLike | None = None,
         prune: bool = False,
         index: bool = True,
+        visual: str | None = None,
         password: str | None = None,
         limits: GivenLimits = None,
+        spark: "Spark | None" = None,
         on_progress: "OnProgress | None" = None,
         **options: Unpack[Options],
     ) -> Manifest:
@@ -117,6 +121,8 @@ class Store:
             password,
             limits,
             options,
+            spark,
+            visual=visual,
         )
         return run_ingest(self._parts, request, on_progress)
 
@@ -138,6 +144,21 @@ class Store:
 
         version = self._parts.catalog.find_document(document).version
         return DoclingDocument.load_from_json(self._parts.folder.document(version.document_hash))
+
+    def export(
+        self,
+        document: str,
+        out: PathLike,
+        *,
+        to: str | None = None,
+        pages: int | tuple[int, int] | None = None,
+        password: str | None = None,
+    ) -> list[Path]:
+        """Write a document to a file whose extension gives the format, or into a folder. Returns the files."""
+        from pincite.export.formats import plan_output
+        from pincite.export.stored import export_stored
+
+        return export_stored(self._parts, document, plan_output(Path(out), to, pages), password)
 
     def search(self, query: str, k: int = 5, **options: "Unpack[SearchOptions]") -> "list[Hit]":
         """The best `k` chunks that pass the filters, best first."""
@@ -190,6 +211,12 @@ class Store:
         from pincite.export.frames.tables import frames
 
         return frames(self._parts, document, password)
+
+    def graph(self, *documents: str, entities: bool | str = False) -> "Graph":
+        """The linked parts of the documents named, or of all. `entities` adds names: True, or a NER model."""
+        from pincite.query.graph.graph import Graph
+
+        return Graph(self._parts, documents, entities)
 
     def report(self, document: str) -> "Report":
         """What was read from a document, what was left out or repaired, and what is in doubt."""
@@ -256,13 +283,16 @@ class Store:
         manifest: PathLike | None = None,
         password: str | None = None,
         limits: GivenLimits = None,
+        spark: "Spark | None" = None,
         on_progress: "OnProgress | None" = None,
         **options: Unpack[Options],
     ) -> "Reindexed":
         """Redo the stages whose inputs changed, for all documents or those named, from the retained files."""
         from pincite.run.reindex import ReindexRequest, run_reindex
 
-        request = ReindexRequest(_listed(documents), force, dry_run, allow_loss, manifest, password, limits, options)
+        request = ReindexRequest(
+            _listed(documents), force, dry_run, allow_loss, manifest, password, limits, options, spark
+        )
         return run_reindex(self._parts, request, on_progress)
 
     def rollback(self, run_id: str) -> Manifest:
@@ -313,7 +343,7 @@ class Store:
 
     def convert(self, content: bytes, name: str) -> bytes:
         """A file as DoclingDocument JSON, read in a worker under the store's settings and limits. Nothing is stored."""
-        from pincite.run.convert import convert_bytes
+        from pincite.export.convert import convert_bytes
 
         return convert_bytes(content, name, self._parts.recipe.read, resolve_limits(self._parts.saved_limits()))
 
@@ -365,23 +395,23 @@ def convert(
     paths: PathLike | Iterable[PathLike],
     out: PathLike,
     *,
-    to: str = "json",
+    to: str | None = None,
+    pages: int | tuple[int, int] | None = None,
     password: str | None = None,
     limits: GivenLimits = None,
     on_progress: "OnProgress | None" = None,
     **options: Unpack[Options],
 ) -> list[InputResult]:
-    """Write `out/<stem>.json`, a DoclingDocument, for each file."""
+    """Write each file as `out/<stem>.<format>`, or one file as `out`. There is a result for each file written."""
+    from pincite.export.convert import convert
+    from pincite.export.formats import plan_output
     from pincite.run.batches import in_batches
-    from pincite.run.convert import convert
     from pincite.run.intake import to_inputs
 
-    if to != "json":
-        raise UsageError(f"cannot convert to {to}; the only format is json")
+    output = plan_output(Path(out), to, pages)
     found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
-    settings, limits = changed(ReadSettings(), options), resolve_limits(limits)
+    settings = resolve_recipe(None, **options) if output.holds_records else changed(ReadSettings(), options)
+    limits = resolve_limits(limits)
     # One batch, since the names of all outputs are checked against each other.
     batches = in_batches(found, len(found), limits)
-    return [
-        result for batch in batches for result in convert(batch, Path(out), settings, limits, password, on_progress)
-    ]
+    return [result for batch in batches for result in convert(batch, output, settings, limits, password, on_progress)]

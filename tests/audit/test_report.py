@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from pincite import UsageError
-from pincite.query.highlight import render_page
+from pincite.read.pictures import render_page
 from stores import PROJECT, SAMPLE, note, pincite, python
 
 

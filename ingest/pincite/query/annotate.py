@@ -10,8 +10,9 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pincite.geometry import Box
-from pincite.query.highlight import OWN_COLOUR, open_pdf, page_of, with_margin
+from pincite.query.highlight import OWN_COLOUR, with_margin
 from pincite.read.pdf.ocr.images import image_to_pdf, is_image
+from pincite.read.pictures import open_pdf, page_of
 from pincite.record import Region
 
 _STEPS_PER_POINT = 100

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pincite.errors import UsageError
 from pincite.geometry import Box, area, intersection
-from pincite.query.highlight import render_page
+from pincite.read.pictures import render_page
 from pincite.retained import Item
 from pincite.store.parts import Parts
 

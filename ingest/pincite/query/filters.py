@@ -25,6 +25,10 @@ class SearchOptions(TypedDict, total=False):
     mode: Mode | None
     rerank: str | None
     """A cross-encoder's name or folder."""
+    visual: bool | None
+    """Also rank pages by their images."""
+    expand: bool | None
+    """Add the tables, figures and notes that hits refer to. Off in `search` and on in `context`, unless given."""
 
 
 def check_options(options: SearchOptions) -> None:
@@ -52,6 +56,16 @@ def allowed_ids(catalog: Catalog, options: SearchOptions, chunk_ids: Sequence[st
     sql = "SELECT chunk_id FROM chunks JOIN facets USING (chunk, document_id) WHERE "
     sql += " AND ".join(condition for condition, *_ in conditions)
     return set(catalog.db.column(sql, *(value for _, *values in conditions for value in values)))
+
+
+def chunks_on_pages(catalog: Catalog, options: SearchOptions) -> list[tuple[str, str, int]]:
+    """The id, document and page of each searchable chunk that passes the filters, once for each page that does."""
+    conditions = [_visible(catalog), *_conditions(catalog, options)]
+    if (pages := options.get("pages")) is not None:
+        conditions.append(("page.value BETWEEN ? AND ?", *((pages, pages) if isinstance(pages, int) else pages)))
+    sql = "SELECT chunk_id, document_id, page.value FROM chunks JOIN facets USING (chunk, document_id),"
+    sql += f" json_each(pages) page WHERE {' AND '.join(condition for condition, *_ in conditions)} ORDER BY chunk"
+    return catalog.db.execute(sql, *(value for _, *values in conditions for value in values)).fetchall()
 
 
 def _visible(catalog: Catalog) -> tuple[Any, ...]:

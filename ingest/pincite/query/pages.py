@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from pincite.errors import NotFoundError
-from pincite.query.highlight import render_page
+from pincite.read.pictures import render_page
 from pincite.store.parts import Parts
 
 

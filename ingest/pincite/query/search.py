@@ -1,5 +1,6 @@
 """Find the chunks that answer a query: by meaning, by its terms, and by the documents that it names."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import msgspec
@@ -8,6 +9,8 @@ import numpy as np
 from pincite.embedder import shared_encoder
 from pincite.errors import StoreError, UsageError
 from pincite.query.filters import SearchOptions, allowed_chunks, check_options
+from pincite.query.graph.expand import referred_chunks
+from pincite.query.page_match import PageMatch
 from pincite.query.ranking import candidates, scoring
 from pincite.query.ranking.variety import varied
 from pincite.query.ranking.view import View, view_of
@@ -24,11 +27,31 @@ _RERANKED = 30
 _embedding = ThreadPoolExecutor(2)
 
 
-class Hit(Record, kw_only=True):
+class Hit(Record, kw_only=True, omit_defaults=True):
     score: float
+    expanded_from: str | None = None
+    """The hit that refers to this chunk, whose score it has, where the search did not find it itself."""
+    visual: PageMatch | None = None
 
 
 def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]:
+    if not options.get("expand"):
+        return _best(parts, query, k, options)
+    with parts.db.transaction():
+        return list(_expanded(parts, _best(parts, query, k, options), options))
+
+
+def _expanded(parts: Parts, hits: list[Hit], options: SearchOptions) -> Iterator[Hit]:
+    """A table may lie outside the pages or the heading that were searched, but must have the review asked for."""
+    chunks = parts.catalog.chunks(hit.chunk_id for hit in hits)
+    filters: SearchOptions = {"review_status": options.get("review_status")}
+    for hit, referred in zip(hits, referred_chunks(parts, [chunks[h.chunk_id] for h in hits], filters), strict=True):
+        yield hit
+        for chunk in referred:
+            yield Hit(**msgspec.structs.asdict(chunk.record), score=hit.score, expanded_from=hit.chunk_id)
+
+
+def _best(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]:
     _check(query, k, options)
     mode = options.get("mode") or "hybrid"
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
@@ -55,9 +78,15 @@ def search(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit
             from pincite.query.ranking.rerank import rerank
 
             found = rerank(parts.catalog, reranker, query, found[: max(k, _RERANKED)])
-        best = found[:k] if mode == "dense" else varied(found, k)
-        chunks = parts.catalog.chunks(candidate.chunk_id for candidate in best)
-    return [Hit(**msgspec.structs.asdict(chunks[each.chunk_id].record), score=each.score) for each in best]
+        depth = count if options.get("visual") else k
+        best = found[:depth] if mode == "dense" else varied(found, depth)
+        ranked: list[tuple[str, float, PageMatch | None]] = [(each.chunk_id, each.score, None) for each in best]
+        if options.get("visual"):
+            from pincite.query.ranking.visual import fuse
+
+            ranked = fuse(parts, query, [each.chunk_id for each in best], k, options)
+        chunks = parts.catalog.chunks(chunk_id for chunk_id, _, _ in ranked)
+    return [Hit(**msgspec.structs.asdict(chunks[key].record), score=score, visual=page) for key, score, page in ranked]
 
 
 def _check(query: str, k: int, options: SearchOptions) -> None:

@@ -10,7 +10,8 @@ from pincite.errors import UsageError
 from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import InputResult, Manifest, Metadata, load_manifest
 from pincite.recipe import Options, Recipe, resolve_recipe
-from pincite.run import indexing
+from pincite.run import indexing, visual
+from pincite.run.building import Spark, cluster_for
 from pincite.run.ingest import ingest
 from pincite.run.inputs import absolute
 from pincite.run.intake import Converter, Found, PathLike, Sources, manifest_inputs, to_inputs
@@ -23,6 +24,7 @@ from pincite.spelled import printable
 from pincite.store.changes import restrict
 from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts
+from pincite.store.patches import saved_model
 
 
 @dataclass
@@ -40,6 +42,8 @@ class IngestRequest:
     password: str | None
     limits: GivenLimits
     options: Options
+    spark: "Spark | None"
+    visual: str | None = None
 
 
 def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | None) -> Manifest:
@@ -51,7 +55,8 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
     saved = parts.saved_recipe()
     recipe = resolve_recipe(saved, manifest, **request.options)  # A wrong call makes no store.
     resolve_limits(request.limits)
-    with write_lock(parts, create=True):
+    asked = visual.checked_model(parts, request.visual) if request.visual else None
+    with cluster_for(request.spark, parts, request.index) as cluster, write_lock(parts, create=True):
         if parts.saved_recipe() != saved:  # Another run changed the settings while this one waited.
             saved = parts.saved_recipe()
             recipe = resolve_recipe(saved, manifest, **request.options)
@@ -66,17 +71,35 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
             writer.save_limits(resolve_limits(request.limits, manifest, parts.saved_limits()))
             writer.manifest.root = printable(root)
             _restrict(writer, found, request, manifest)
-            ingest(writer, found, index=request.index, password=request.password, converter=request.converter)
+            ingest(
+                writer,
+                found,
+                index=request.index,
+                password=request.password,
+                converter=request.converter,
+                cluster=cluster,
+            )
             if request.prune:
                 prune(writer, pruned, root)
             indexing.sync(writer, may_embed=request.index)
+            if model := asked or (request.index and saved_model(parts)):
+                visual.embed_pages(writer, model, request.password)
     return writer.manifest
 
 
 def _ingest_as_reader(parts: Parts, request: IngestRequest, on_progress: OnProgress | None) -> Manifest:
     """A reader hands over bytes. Paths, URLs and settings are the owner's."""
     access = parts.catalog.access
-    owners_choices = (request.converter, request.manifest, request.root, request.limits, *request.options.values())
+    owners_choices = (
+        request.converter,
+        request.manifest,
+        request.root,
+        request.limits,
+        request.spark,
+        *request.options.values(),
+    )
+    if request.visual:
+        access.require_owner()
     if not isinstance(request.sources, bytes) or request.prune or any(each is not None for each in owners_choices):
         access.require_owner()
     if request.readers is not None and not request.readers <= (access.groups or frozenset()):

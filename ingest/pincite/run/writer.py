@@ -24,7 +24,7 @@ log = logging.getLogger("pincite")
 
 
 class Progress(NamedTuple):
-    """`done` of `total` in a stage, which is "documents" or "embedding"."""
+    """`done` of `total` in a stage, which is "documents", "embedding" or "pages"."""
 
     stage: str
     done: int

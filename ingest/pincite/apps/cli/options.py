@@ -23,7 +23,14 @@ StorePath = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Password = Annotated[str | None, Option(envvar="PINCITE_PASSWORD", help="Opens locked PDFs. It is never stored.")]
+SparkMaster = Annotated[str | None, Option(metavar="MASTER", help="Read and embed on this Spark cluster.")]
 DocumentName = Annotated[str | None, Option("--document", help="Only this document: an id or a file name.")]
+
+OutPath = Annotated[Path, Option("--out", help="A folder, or a file whose extension gives the format.")]
+OutFormat = Annotated[
+    str | None, Option("--to", help="md, html, json, txt, docx, csv, xlsx, jsonl or parquet.", show_default="json")
+]
+OutPages = Annotated[str | None, Option("--pages", metavar="N[-M]", help="Only a page or a range.")]
 
 _SEARCH = "Search"
 Documents = Annotated[
@@ -38,6 +45,10 @@ MetaFilter = Annotated[
 ]
 SearchMode = Annotated[Mode | None, Option(help="The signals used.", show_default="hybrid", rich_help_panel=_SEARCH)]
 Rerank = Annotated[str | None, Option(metavar="MODEL", help="A cross-encoder.", rich_help_panel=_SEARCH)]
+Expand = Annotated[
+    bool | None, Option(help="Add the tables, figures and notes that hits refer to.", rich_help_panel=_SEARCH)
+]
+Visual = Annotated[bool, Option("--visual", help="Also rank pages by their images.", rich_help_panel=_SEARCH)]
 
 _CHROMA = "Chroma (saved in the store)"
 ChromaUrl = Annotated[
@@ -48,6 +59,9 @@ Tenant = Annotated[str | None, Option(help="The server's tenant.", rich_help_pan
 Database = Annotated[str | None, Option(help="The server's database.", rich_help_panel=_CHROMA)]
 
 Model = Annotated[str | None, Option(help="A sentence-transformers model or folder.", rich_help_panel=_SETTINGS)]
+VisualModel = Annotated[
+    str | None, Option(metavar="MODEL", help="A ColPali-family model for page images.", rich_help_panel=_SETTINGS)
+]
 EngineName = Annotated[Engine | None, Option(help="The PDF reader.", rich_help_panel=_SETTINGS)]
 Escalate = Annotated[Escalation | None, Option(help="Reads doubtful pages again.", rich_help_panel=_SETTINGS)]
 Ocr = Annotated[OcrMode | None, Option(help="Which pages go through OCR.", rich_help_panel=_SETTINGS)]

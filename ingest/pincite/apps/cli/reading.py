@@ -34,6 +34,8 @@ def search(
     meta: shared.MetaFilter = None,
     mode: shared.SearchMode = None,
     rerank: shared.Rerank = None,
+    visual: shared.Visual = False,
+    expand: shared.Expand = False,
     queries: Annotated[
         Path | None, Option(exists=True, dir_okay=False, help="JSON Lines of {query, document?}; one result a line.")
     ] = None,

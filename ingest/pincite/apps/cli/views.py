@@ -32,8 +32,17 @@ def show_run(run: Manifest) -> None:
 
 
 def show_hits(hits: Sequence["Hit"]) -> None:
-    for rank, hit in enumerate(hits, 1):
-        say(f"{rank}. {place(hit)}  (score {hit.score:.3f}, id {hit.chunk_id})")
+    rank = 0
+    for hit in hits:
+        if hit.expanded_from:
+            say(f"+  {place(hit)}  (hit {rank} refers to it, id {hit.chunk_id})")
+        else:
+            rank += 1
+            say(f"{rank}. {place(hit)}  (score {hit.score:.3f}, id {hit.chunk_id})")
+        if match := hit.visual:
+            say(
+                f"   Visual: page {match.page_no}, score {match.score:.2f}, near {list(match.region.box)} (approximate)"
+            )
         if hit.headings:
             say(f"   {' > '.join(hit.headings)}")
         lines = [line for paragraph in hit.chunk_text.splitlines() for line in textwrap.wrap(paragraph, _WIDTH)]
