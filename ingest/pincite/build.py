@@ -49,6 +49,10 @@ class Built(Struct):
     original_json: bytes | None
     """The engine's own document, where the audit repaired it."""
     losses: list[Finding]
+    vectors: dict[str, bytes] = {}
+    """By text, where whoever built it also embedded it."""
+    runtime: str | None = None
+    """What computed those vectors."""
 
 
 def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
@@ -104,7 +108,7 @@ def build_from(
     from pincite.retained import RetainedDocument
     from pincite.validate import record_faults
 
-    _refuse_empty(reading)
+    refuse_empty(reading)
     records = make_records(
         reading,
         document_id=document_id,
@@ -124,17 +128,7 @@ def build_from(
     return Built(document_json, msgspec.json.encode(layout), records, pages, original_json, losses(layout.findings))
 
 
-def convert_to(
-    source: Source, settings: ReadSettings, target: Path, map_batches: Callable[..., Any] = map
-) -> list[Finding]:
-    """Returns the findings that cost content."""
-    reading = audited_reading(source, settings, map_batches)
-    _refuse_empty(reading)
-    target.write_text(reading.document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")
-    return losses(reading.layout.findings)
-
-
-def _refuse_empty(reading: Reading) -> None:
+def refuse_empty(reading: Reading) -> None:
     from pincite.audit.content import has_body_text
 
     if not has_body_text(reading.document):

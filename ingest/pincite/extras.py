@@ -1,4 +1,4 @@
-"""One line for an interface whose packages are not installed."""
+"""One line for a feature whose packages are not installed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -14,7 +14,7 @@ from pincite.embed.model import ModelSpec, Role
 from pincite.embed.runtime import core, openvino, runtime_version
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
-from pincite.threads import cores
+from pincite.threads import allowed_threads, cores
 
 # A second request waits in each stream, so that no core idles while a Python thread waits for the GIL.
 _REQUESTS_PER_STREAM = 2
@@ -32,7 +32,7 @@ class TunedEncoder:
         self._folder = folder
         self._form = form
         self._tokenizer = ModelTokenizer(spec)
-        self._cores = cores()
+        self._cores = allowed_threads.get() or cores()
         # A loaded model points into this memory map without keeping it alive.
         self._blob = openvino.tensor_from_file(folder / form.file_name)
         self._models: dict[int, Any] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pincite.build import Built
 from pincite.embedder import shared_encoder
 from pincite.record import Record
 from pincite.run.writer import Progress, Writer
@@ -12,6 +13,16 @@ from pincite.store.parts import Parts
 
 # Vectors are saved after each slice, so a stopped run loses little. Cores idle only at a slice's end.
 _TEXTS_PER_SLICE = 128
+
+
+def embed_built(writer: Writer, built: Built, document_id: str) -> None:
+    """Keep the vectors that came with the build, and make the rest here."""
+    if built.vectors:
+        writer.parts.vectors(writer.recipe).add(list(built.vectors), built.vectors.values())
+        writer.parts.catalog.count_change()
+        writer.manifest.runtime = built.runtime
+        writer.manifest.embedded += len(built.vectors)
+    embed(writer, built.records, document_id)
 
 
 def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:

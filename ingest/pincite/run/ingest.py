@@ -12,7 +12,7 @@ from pincite.read.source import Source
 from pincite.run import indexing
 from pincite.run.admission import admit
 from pincite.run.batches import in_batches
-from pincite.run.building import BuildJob, build_each, load_meanwhile
+from pincite.run.building import BuildJob, Cluster, build_each, load_meanwhile
 from pincite.run.inputs import Input
 from pincite.run.intake import Converter, Found, converted
 from pincite.run.writer import Progress, Writer
@@ -30,20 +30,23 @@ def ingest(
     index: bool,
     password: str | None,
     converter: Converter | None,
+    cluster: Cluster | None,
 ) -> None:
-    for batch in in_batches(found, 2 * cores(), writer.limits, writer.parts):
+    for batch in in_batches(found, 2 * (cluster.slots() if cluster else cores()), writer.limits, writer.parts):
         if converter is None:
-            _ingest(writer, batch, index, password)
+            _ingest(writer, batch, index, password, cluster)
         else:
             # One at a time, so that only one converted document is in memory.
             for entry in batch:
-                _ingest(writer, [converted(entry, converter)], index, password)
+                _ingest(writer, [converted(entry, converter)], index, password, cluster)
 
 
-def _ingest(writer: Writer, found: Sequence[Input | InputResult], index: bool, password: str | None) -> None:
+def _ingest(
+    writer: Writer, found: Sequence[Input | InputResult], index: bool, password: str | None, cluster: Cluster | None
+) -> None:
     changed = list(_report_all_but_changed(writer, found))
-    with build_each(partial(_build, writer, password), changed, writer.recipe, writer.limits) as builds:
-        if changed and index:
+    with build_each(partial(_build, writer, password), changed, writer.recipe, writer.limits, cluster) as builds:
+        if changed and index and not cluster:
             load_meanwhile(writer.recipe)
         for done, (entry, future) in enumerate(builds):
             writer.on_progress(Progress("documents", done, len(changed), entry.document_id))
@@ -53,7 +56,7 @@ def _ingest(writer: Writer, found: Sequence[Input | InputResult], index: bool, p
                 writer.report(_failure(entry, str(error)))
                 continue
             if index:
-                indexing.embed(writer, built.records, entry.document_id)
+                indexing.embed_built(writer, built, entry.document_id)
                 writer.parts.catalog.save_setting("indexed", True)
             _commit(writer, entry, job, built)
             if index:

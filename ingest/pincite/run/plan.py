@@ -12,7 +12,7 @@ from pincite.errors import InputError
 from pincite.read.source import Source
 from pincite.recipe import Recipe
 from pincite.run.admission import admit
-from pincite.run.building import BuildJob, build_each
+from pincite.run.building import BuildJob, Cluster, build_each
 from pincite.settings import Limits
 from pincite.store.catalog import Document, Version
 from pincite.store.parts import Parts
@@ -47,6 +47,7 @@ class Rebuilder:
     limits: Limits
     password: str | None
     allow_loss: bool
+    cluster: Cluster | None = None
 
     def plan(self, documents: Sequence[Document], force: bool) -> list[Step]:
         forced = set(self.parts.db.column("SELECT document_id FROM forced"))
@@ -57,7 +58,7 @@ class Rebuilder:
         return [step for step in steps if step.reasons]
 
     def rebuild(self, steps: Sequence[Step]) -> Iterator[Rebuilt]:
-        with build_each(self._rebuild, steps, self.recipe, self.limits) as builds:
+        with build_each(self._rebuild, steps, self.recipe, self.limits, self.cluster) as builds:
             yield from (future.result() for _, future in builds)
 
     def _rebuild(self, step: Step, build_job: BuildJob) -> Rebuilt:

@@ -1,6 +1,7 @@
 """Re-index: redo, from the retained files, the stages whose inputs changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import InputResult, Manifest, Outcome, load_manifest
 from pincite.recipe import Options, resolve_recipe
 from pincite.run import indexing
+from pincite.run.building import Spark, cluster_for
 from pincite.run.intake import PathLike
 from pincite.run.plan import Rebuilder, Rebuilt, Step
 from pincite.run.session import write_lock, writing
@@ -41,13 +43,14 @@ class ReindexRequest:
     password: str | None
     limits: GivenLimits
     options: Options
+    spark: "Spark | None"
 
 
 def run_reindex(parts: Parts, request: ReindexRequest, on_progress: OnProgress | None) -> Reindexed:
     if request.dry_run:
-        return _preview(*_planned(parts, request))
-    with write_lock(parts):
-        rebuilder, steps = _planned(parts, request)
+        with _planned(parts, request) as (rebuilder, steps):
+            return _preview(rebuilder, steps)
+    with write_lock(parts), _planned(parts, request) as (rebuilder, steps):
         result = Reindexed(steps)
         with writing(parts, "reindex", rebuilder.recipe, on_progress) as writer:
             writer.save_limits(rebuilder.limits)
@@ -61,7 +64,8 @@ def run_reindex(parts: Parts, request: ReindexRequest, on_progress: OnProgress |
     return result
 
 
-def _planned(parts: Parts, request: ReindexRequest) -> tuple[Rebuilder, list[Step]]:
+@contextmanager
+def _planned(parts: Parts, request: ReindexRequest) -> Iterator[tuple[Rebuilder, list[Step]]]:
     manifest = load_manifest(Path(request.manifest)) if request.manifest else None
     recipe = resolve_recipe(parts.target_recipe, manifest, **request.options)
     if request.documents and recipe.model != parts.recipe.model:
@@ -69,7 +73,10 @@ def _planned(parts: Parts, request: ReindexRequest) -> tuple[Rebuilder, list[Ste
     named = {found.document_id: found for found in map(parts.catalog.find_document, request.documents)}
     limits = resolve_limits(request.limits, manifest, parts.saved_limits())
     rebuilder = Rebuilder(parts, recipe, limits, request.password, request.allow_loss)
-    return rebuilder, rebuilder.plan(list(named.values()) or parts.catalog.documents(), request.force)
+    steps = rebuilder.plan(list(named.values()) or parts.catalog.documents(), request.force)
+    embed = parts.is_indexed and not request.dry_run
+    with cluster_for(request.spark if steps else None, parts, embed) as rebuilder.cluster:
+        yield rebuilder, steps
 
 
 def _preview(rebuilder: Rebuilder, steps: list[Step]) -> Reindexed:
@@ -137,7 +144,7 @@ def _kept_aside(writer: Writer, document: Document) -> int | None:
 
 def _embed(writer: Writer, rebuilt: Rebuilt) -> None:
     if rebuilt.built and writer.parts.is_indexed:
-        indexing.embed(writer, rebuilt.built.records, rebuilt.document.document_id)
+        indexing.embed_built(writer, rebuilt.built, rebuilt.document.document_id)
 
 
 def _keep(writer: Writer, rebuilt: Rebuilt) -> int:

@@ -21,6 +21,12 @@ class VectorCache:
         """Each text without a vector, once."""
         return [text for text in dict.fromkeys(texts) if self.get(text) is None]
 
+    def hashes_of(self, document_id: str) -> frozenset[bytes]:
+        """Of the texts in any version of the document that have a vector."""
+        sql = """SELECT text_hash FROM versions CROSS JOIN records USING (version) CROSS JOIN vectors USING (text_hash)
+            WHERE document_id = ? AND model = ?"""
+        return frozenset(self._db.column(sql, document_id, self._model))
+
     def add(self, texts: Sequence[str], vectors: Iterable[bytes]) -> None:
         rows = ((self._model, text_hash(text), vector) for text, vector in zip(texts, vectors, strict=True))
         with self._db.transaction():
