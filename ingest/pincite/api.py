@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from pincite.errors import UsageError
+from pincite.extras import extra
 from pincite.limits import GivenLimits, resolve_limits
 from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.query.cite import Citation, cite_many, unknown_id
@@ -208,7 +209,8 @@ class Store:
 
     def frames(self, document: str, *, password: str | None = None) -> "dict[str, DataFrame]":
         """A document's pages, lines, spans, cells, images, outline, objects, references and summary, by name."""
-        from pincite.export.frames.tables import frames
+        with extra("parquet"):
+            from pincite.export.frames.tables import frames
 
         return frames(self._parts, document, password)
 

@@ -13,6 +13,8 @@ from pincite.apps.cli import (
     citing,
     diffing,
     evaluating,
+    exporting,
+    graphing,
     mcp,
     models,
     reading,
@@ -30,6 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(writing.app)
+app.add_typer(exporting.app)
 app.add_typer(reading.app)
 app.add_typer(upkeep.app)
 app.add_typer(citing.app)
@@ -37,6 +40,7 @@ app.add_typer(chatting.app)
 app.add_typer(auditing.app)
 app.add_typer(diffing.app)
 app.add_typer(evaluating.app)
+app.add_typer(graphing.app)
 app.add_typer(serving.app)
 app.add_typer(mcp.app)
 app.add_typer(models.app)

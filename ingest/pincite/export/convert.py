@@ -1,15 +1,18 @@
-"""Convert files to DoclingDocument JSON, with no store."""
+"""Convert files to another format, with no store."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
 
-from pincite.build import convert_to
-from pincite.errors import InputError
+from pincite.errors import InputError, UsageError
+from pincite.export.formats import Output, plan_output
+from pincite.export.fresh import export_source
+from pincite.export.staging import write_staged
 from pincite.manifest import InputResult
 from pincite.read.source import Source
 from pincite.reading import Finding
+from pincite.recipe import Recipe
 from pincite.run import pool
 from pincite.run.admission import admit
 from pincite.run.inputs import Input
@@ -22,38 +25,46 @@ from pincite.threads import cores
 
 def convert(
     found: Sequence[Input | InputResult],
-    out: Path,
-    settings: ReadSettings,
+    output: Output,
+    settings: ReadSettings | Recipe,
     limits: Limits,
     password: str | None,
     on_progress: OnProgress | None,
 ) -> list[InputResult]:
     """A result's `location` is the file that was written."""
-    out.mkdir(parents=True, exist_ok=True)
     results = [entry for entry in found if isinstance(entry, InputResult)]
     inputs = [entry for entry in found if isinstance(entry, Input)]
-    target_of = {entry.document_id: out.resolve() / f"{Path(entry.name).stem}.json" for entry in inputs}
+    if len(inputs) > 1 and not output.is_folder:
+        raise UsageError(f"{len(inputs)} files cannot all be written to {output.path.name}; name a folder")
+    target_of = {entry.document_id: output.file_for(entry.name) for entry in inputs}
     owner_of = {target_of[entry.document_id]: entry.document_id for entry in reversed(inputs)}
-    given = {path for entry in inputs for path in (entry.content, entry.supplied)}
+    given = {path for entry in inputs for path in (entry.content, entry.supplied) if isinstance(path, Path)}
     map_batches = pool.spreading(max(1, cores() // max(1, len(inputs))), limits)
 
-    def convert_one(entry: Input) -> list[Finding]:
+    def convert_one(entry: Input) -> tuple[list[Path], list[Finding]]:
         path, target = cast(Path, entry.content), target_of[entry.document_id]
         if target in given or owner_of[target] != entry.document_id:
             raise InputError(f"{target} is an input or the output of another file; convert it to another folder")
         supplied = entry.supplied if isinstance(entry.supplied, Path) else None
         admit(path, entry.name, supplied, password, limits)
         source = Source(path, entry.name, hash_file(path), supplied, password)
-        return pool.call(convert_to, source, settings, target, map_batches, limits=limits)
 
-    at_once = cores() if settings.engine == "fast" else 1  # Each worker would load an engine's models.
+        def fill(folder: Path) -> list[Finding]:
+            job = source, entry.document_id, settings, output, folder / target.name, map_batches
+            return pool.call(export_source, *job, limits=limits)
+
+        return write_staged(target.parent, given, fill)
+
+    engine = (settings.read if isinstance(settings, Recipe) else settings).engine
+    at_once = cores() if engine == "fast" else 1  # Each worker would load an engine's models.
     with pool.in_order(convert_one, inputs, at_once) as conversions:
         for done, (entry, future) in enumerate(conversions):
             if on_progress:
                 on_progress(Progress("documents", done, len(inputs), entry.document_id))
             try:
-                written = printable(target_of[entry.document_id])
-                results.append(InputResult(entry.document_id, "added", written, findings=future.result()))
+                (first, *others), findings = future.result()
+                results.append(InputResult(entry.document_id, "added", printable(first), findings=findings))
+                results += (InputResult(entry.document_id, "added", printable(path)) for path in others)
             except (InputError, OSError) as error:
                 results.append(InputResult(entry.document_id, "failed", reason=str(error)))
     for result in results:
@@ -66,7 +77,8 @@ def convert_bytes(content: bytes, name: str, settings: ReadSettings, limits: Lim
     with TemporaryDirectory(prefix="pincite-") as folder:
         source = Path(folder, "source")
         source.write_bytes(content)
-        (result,) = convert([Input(name, name, source)], Path(folder, "out"), settings, limits, None, None)
+        output = plan_output(Path(folder, "out.json"), None, None)
+        (result,) = convert([Input(name, name, source)], output, settings, limits, None, None)
         if result.location is None:
             raise InputError(result.reason)
         return path_of(result.location).read_bytes()

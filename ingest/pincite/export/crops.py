@@ -1,0 +1,63 @@
+"""The pictures of figures and formulas: those that the document holds, or else cut from its pages."""
+
+from base64 import b64decode
+from collections.abc import Callable
+from functools import lru_cache, partial
+from io import BytesIO
+
+from docling_core.types.doc import FormulaItem, GroupLabel, ImageRef, PictureItem, ProvenanceItem
+from PIL.Image import Image
+from PIL.Image import open as open_image
+
+from pincite.chunk.items import Items
+from pincite.export.readable import hide_the_rest, shown_items, spell_out
+from pincite.export.subject import Subject
+from pincite.geometry import area, intersection
+from pincite.query.highlight import render_page, with_margin
+
+POINTS_PER_INCH = 72
+
+
+def illustrate(subject: Subject) -> list[PictureItem]:
+    """Makes the document readable, and returns the shown pictures that have an image, each as a data URI."""
+    document, items = subject.document, Items(subject.document)
+    hide_the_rest(subject)
+    source = subject.source if subject.layout.boxes_in_points else None
+    if source:
+        _add_formula_pictures(items)
+    spell_out(document)
+    pictures = [item for item, _ in shown_items(document) if isinstance(item, PictureItem)]
+    render = lru_cache(1)(partial(render_page, source, password=subject.password)) if source else None
+    for picture in pictures:
+        if picture.image and not str(picture.image.uri).startswith("data:"):
+            picture.image = None  # A document must not make us read a file, or its reader fetch a URL.
+        if picture.image is None and render and picture.prov:
+            picture.image = _crop(items, picture.prov[0], render)
+    return [picture for picture in pictures if picture.image]
+
+
+def _add_formula_pictures(items: Items) -> None:
+    for item, _ in list(shown_items(items.document)):
+        if isinstance(item, FormulaItem) and item.prov and item.parent:
+            is_inline = getattr(items.get(item.parent.cref), "label", None) == GroupLabel.INLINE
+            if not is_inline:
+                items.document.add_picture(prov=item.prov[0], parent=item)
+
+
+def _crop(items: Items, prov: ProvenanceItem, render: Callable[[int], tuple[Image, float]]) -> ImageRef | None:
+    if (box := items.box(prov.bbox, prov.page_no)) is None:
+        return None
+    page, scale = render(prov.page_no)
+    left, top, right, bottom = (round(edge * scale) for edge in with_margin(box))
+    if not area(kept := intersection((left, top, right, bottom), (0, 0, *page.size))):
+        return None
+    return ImageRef.from_pil(page.crop(kept), dpi=max(1, round(scale * POINTS_PER_INCH)))
+
+
+def png_of(image: ImageRef) -> bytes:
+    content = b64decode(str(image.uri).partition(",")[2])
+    if image.mimetype == "image/png":
+        return content
+    with open_image(BytesIO(content)) as held:
+        held.convert("RGBA").save(converted := BytesIO(), "PNG")
+    return converted.getvalue()

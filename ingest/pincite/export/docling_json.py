@@ -1,0 +1,13 @@
+"""The DoclingDocument itself."""
+
+from pathlib import Path
+
+from pincite.export.subject import Subject
+
+
+def write_json(subject: Subject, path: Path) -> None:
+    document = subject.document
+    if subject.pages:
+        document = document.filter(set(filter(subject.shows, document.pages)))
+        document.origin = subject.document.origin
+    path.write_text(document.model_dump_json(by_alias=True, exclude_none=True), "utf-8")

@@ -1,0 +1,41 @@
+"""Read a file and write it in another format. This runs in a worker."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pincite.audit.findings import losses
+from pincite.build import audited_reading, build_from, document_to_json, refuse_empty
+from pincite.export.formats import Output, write
+from pincite.read.source import Source, goes_to_an_engine
+from pincite.reading import Finding
+from pincite.recipe import Recipe
+from pincite.record import Record
+from pincite.revisions import reading_code
+from pincite.settings import ReadSettings
+
+
+def export_source(
+    source: Source,
+    document_id: str,
+    settings: ReadSettings | Recipe,
+    output: Output,
+    draft: Path,
+    map_batches: Callable[..., Any] = map,
+) -> list[Finding]:
+    """Only records need a whole recipe. Returns the findings that cost content."""
+    read = settings.read if isinstance(settings, Recipe) else settings
+    reading = audited_reading(source, read, map_batches)
+    refuse_empty(reading)
+    # Only now, since it imports Docling, which the reader does while other processes work on the pages.
+    from pincite.export.subject import Subject
+
+    def records() -> list[Record]:
+        assert isinstance(settings, Recipe)
+        content, read_with = document_to_json(reading.document), reading_code(source.by_engine, read)
+        return build_from(reading, content, document_id, source.source_version, settings, read_with).records
+
+    drawable = source.path if goes_to_an_engine(source.name, False) else None
+    subject = Subject(reading.document, reading.layout, records, output.pages, drawable, source.password)
+    write(subject, output.format, draft)
+    return losses(reading.layout.findings)

@@ -1,0 +1,59 @@
+"""Write a stored document from its retained files."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from docling_core.types.doc import DoclingDocument
+
+from pincite.errors import InputError
+from pincite.export.formats import Output, write
+from pincite.export.staging import write_staged
+from pincite.export.subject import Subject
+from pincite.read.source import goes_to_an_engine
+from pincite.reading import Layout
+from pincite.spelled import path_of
+from pincite.store.catalog import Document
+from pincite.store.parts import Parts
+
+
+def export_stored(parts: Parts, name: str, output: Output, password: str | None) -> list[Path]:
+    found = parts.catalog.find_document(name)
+    target = output.file_for(found.version.name)
+    # Any document's original, so also those that a reader may not see.
+    locations = (document.details.location for document in parts.owner.catalog.documents())
+    originals = [path_of(location) for location in locations if location]
+
+    def fill(folder: Path) -> None:
+        subject = _subject(parts, found, output, password)
+        if output.is_folder and output.format == "parquet":
+            _write_frames(parts, found.document_id, subject, folder)
+        else:
+            write(subject, output.format, folder / target.name)
+
+    try:
+        return write_staged(target.parent, originals, fill)[0]
+    except InputError as error:
+        raise InputError(f"{found.document_id}: {error}") from None
+
+
+def _subject(parts: Parts, found: Document, output: Output, password: str | None) -> Subject:
+    version, folder = found.version, parts.folder
+    source = folder.source(version.source_version)
+    return Subject(
+        DoclingDocument.load_from_json(folder.document(version.document_hash)),
+        msgspec.json.decode(folder.layout(version.layout_hash).read_bytes(), type=Layout),
+        partial(parts.catalog.records, found.version_no),
+        output.pages,
+        source if goes_to_an_engine(version.name, False) and source.exists() else None,
+        password,
+    )
+
+
+def _write_frames(parts: Parts, document_id: str, subject: Subject, folder: Path) -> None:
+    from pincite.export.frames.tables import frames
+
+    for name, frame in frames(parts, document_id, subject.password).items():
+        if subject.pages and "page_no" in frame:
+            frame = frame[frame["page_no"].isna() | frame["page_no"].between(*subject.pages)]
+        frame.to_parquet(folder / f"{name}.parquet", index=False)
