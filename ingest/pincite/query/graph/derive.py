@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pincite.geometry import Box, rounded, union
 from pincite.query.graph.cells import TableParts
 from pincite.query.graph.holders import Holders
+from pincite.query.graph.marks import all_references
 from pincite.query.graph.nodes import Edge, Node, NodeKind, Relation
 from pincite.query.held_back import is_held_back
 from pincite.reading import cell_key
-from pincite.references import Kind, find_references, label_of
+from pincite.references import Kind, label_of
 from pincite.retained import Item, LazyDocument
 from pincite.store.catalog import Document
 from pincite.store.parts import Parts
@@ -111,13 +112,15 @@ class DocumentGraph:
             self._link(continuation.table, continuation.continued_by, "continued_by")
 
     def _add_references(self) -> None:
-        for reference in find_references(self._document):
+        for reference in all_references(self._document, self._layout):
             if target := self.nodes.get(reference.target_ref or ""):
                 source = reference.source_ref
                 if reference.cell:
                     source = self._stands_for.get(cell_key(source, *reference.cell), source)
-                self._link(source, target.ref or "", "refers_to", reference.text)
-                self._add_label(reference.kind, reference.number, target)
+                is_footnote = target.kind == "footnote"
+                self._link(source, target.ref or "", "note" if is_footnote else "refers_to", reference.text)
+                if not is_footnote:
+                    self._add_label(reference.kind, reference.number, target)
 
     def _add_label(self, kind: Kind, number: str, node: Node) -> None:
         self.labels.setdefault((kind, number.upper()), set()).add(node.id)

@@ -13,13 +13,13 @@ _EXPANDED_KINDS = ("table", "figure", "note")
 
 def referrals(parts: Parts, version_no: int) -> Referrals:
     from pincite.query.graph.holders import Holders
-    from pincite.references import find_references
+    from pincite.query.graph.marks import all_references
 
     document, layout = parts.retained(parts.catalog.version(version_no))
     holders = Holders(document, parts.catalog.records(version_no), layout.continuations)
     chunks_of = cache(holders.of_target)
     found: Referrals = {}
-    for reference in find_references(document):
+    for reference in all_references(document, layout):
         if (target := reference.target_ref) and reference.kind in _EXPANDED_KINDS:
             for chunk_id in holders.of_source(reference):
                 # A note that names itself points to nothing new.
