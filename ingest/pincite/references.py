@@ -46,7 +46,7 @@ _NAMES = {
     for word in words.split("|")
 }
 _SPELLINGS = "|".join(re.escape(spell(word)) for word in _NAMES for spell in (str, str.capitalize, str.upper))
-_DIGITS = r"(?:(?<![A-Z])[A-Z][.-]?)?\d{1,4}(?:\.\d{1,3}|-\d{1,3}(?!\d))*[A-Za-z]?(?![0-9A-Za-z%]|[.,]\d{3})"
+_DIGITS = r"(?:(?<![A-Z])[A-Z][.-]?)?\d{1,4}(?:\.\d{1,3}|-\d{1,3}(?!\d))*[A-Za-z]?(?![0-9A-Za-z%]|\.\d|,\d{3})"
 _NUMBER = rf"{_DIGITS}|(?<![A-Za-z])(?:[IVXL]{{1,7}}|[A-Z])(?![\w&’'])"
 # Chinese and Japanese set no space before the word.
 _LABEL = re.compile(rf"(?<![A-Za-zÀ-ỹ])(?P<word>{_SPELLINGS})\s?(?P<number>{_NUMBER})")
@@ -58,7 +58,7 @@ _NEXT = re.compile(
 _BARE_NUMBER = re.compile(r"\(?(\d{1,3}(?:\.\d{1,3})*|[A-Z](?:\.\d{1,3})*|[IVXL]+)[.):]?\s")
 _CONTINUED = re.compile(r"\b(?:continued|cont['’]?d|cont\.|fortsetzung|suite\)|continuaci?[óç]|tiếp theo)|续|続", re.I)
 _OF_ANOTHER_WORK = re.compile(r"(?:\(\w{1,3}\))* (?:of|in) (?:\[\d|(?:the )?(?:[A-Z][\w-]* ){1,6}(?:Act|Code)\b)")
-_NOTES_HEADING = re.compile(r"notes\b|notas\b|thuyết minh", re.I)
+_NOTES_HEADING = re.compile(r"\bnotes to\b|\bnotas (?:a|às|explicativas)\b|thuyết minh", re.I)
 _LONGEST_RANGE = 30
 
 _Key = tuple[str, str]
@@ -81,7 +81,8 @@ class Reference(Struct, frozen=True):
 
 def find_references(document: RetainedDocument) -> list[Reference]:
     """In reading order. Page furniture, code and formulas hold none."""
-    targets, found = _Targets(document), []
+    targets = _Targets(document)
+    found: list[Reference] = []
     for item in document.in_reading_order():
         if item.is_furniture or item.label in ("code", "formula"):
             continue
@@ -175,15 +176,14 @@ class _Targets:
             _add(self._named[_name(label)[1], label["number"].upper()], item, target)
 
     def _add_numbered(self, heading: Item) -> None:
-        self._in_notes |= bool(_NOTES_HEADING.match(heading.content))
+        """The notes to the accounts run from their heading to the next named part, such as "Item 9"."""
+        if label := label_of(heading.content):
+            self._in_notes &= label[0] not in ("section", "appendix")
+        self._in_notes |= bool(_NOTES_HEADING.search(heading.content))
         if bare := _BARE_NUMBER.match(heading.content):
-            series = ["section", "appendix"] if bare[1][0].isalpha() else ["section"]
-            if self._in_notes:
-                series.append("note")
-            elif bare[1].isdigit():
-                series.append("chapter")
-            for name in series:
-                _add(self._numbered[name, bare[1]], heading, heading.self_ref)
+            outside = ("section", "appendix" if bare[1][0].isalpha() else "chapter")
+            for series in ("note",) if self._in_notes else outside:
+                _add(self._numbered[series, bare[1]], heading, heading.self_ref)
 
 
 def _add(carriers: set[str], item: Item, target: str) -> None:
