@@ -32,6 +32,7 @@ def context(
     meta: shared.MetaFilter = None,
     mode: shared.SearchMode = None,
     rerank: shared.Rerank = None,
+    expand: shared.Expand = True,
     as_json: shared.AsJson = False,
 ) -> None:
     """Print numbered passages for a chatbot's prompt, within a budget."""
