@@ -103,7 +103,7 @@ def _match(page: StoredPage, query: np.ndarray) -> PageMatch:
 def _hottest(boxes: np.ndarray, heat: np.ndarray) -> np.ndarray:
     """The box around the best patch and those of the next best that a chain of neighbours joins to it."""
     best = boxes[np.argsort(-heat, kind="stable")[: max(1, round(_MARKED_SHARE * len(heat)))]]
-    reaches = (best[:, None, :2] <= best[None, :, 2:]).all(2)
+    reaches = np.asarray((best[:, None, :2] <= best[None, :, 2:]).all(2))
     touches, joined = reaches & reaches.T, np.arange(len(best)) == 0
     while ((grown := touches[joined].any(0)) != joined).any():
         joined = grown
