@@ -146,7 +146,8 @@ def test_a_page_range_with_its_figure_is_the_same_converted_or_stored(tmp_path, 
     assert [image["src"] for image in as_shown(stored).select("img")] == ["my%20chart_images/1.png"]
     assert Image.open(tmp_path / "a/my chart_images/1.png").getpixel((200, 150)) == (255, 0, 0)
     [ranged] = store.export("chart.pdf", tmp_path / "a", pages=2)
-    assert list(DoclingDocument.load_from_json(ranged).pages) == [2]
+    part = DoclingDocument.load_from_json(ranged)
+    assert (list(part.pages), part.origin) == ([2], None)
 
 
 def test_records_and_frames(tmp_path, sample_store):

@@ -28,12 +28,20 @@ def illustrate(subject: Subject) -> list[PictureItem]:
     spell_out(document)
     pictures = [item for item, _ in shown_items(document) if isinstance(item, PictureItem)]
     render = lru_cache(1)(partial(render_page, source, password=subject.password)) if source else None
+    for page in document.pages.values():
+        page.image = _if_embedded(page.image)
     for picture in pictures:
-        if picture.image and not str(picture.image.uri).startswith("data:"):
-            picture.image = None  # A document must not make us read a file, or its reader fetch a URL.
+        picture.image = _if_embedded(picture.image)
         if picture.image is None and render and picture.prov:
             picture.image = _crop(items, picture.prov[0], render)
+        if picture.image is None:
+            del picture.prov[1:]  # The HTML serializer would draw an empty frame for its parts.
     return [picture for picture in pictures if picture.image]
+
+
+def _if_embedded(image: ImageRef | None) -> ImageRef | None:
+    """A document must not make us read a file, or its reader fetch a URL."""
+    return image if image and str(image.uri).startswith("data:") else None
 
 
 def _add_formula_pictures(items: Items) -> None:
@@ -56,8 +64,8 @@ def _crop(items: Items, prov: ProvenanceItem, render: Callable[[int], tuple[Imag
 
 def png_of(image: ImageRef) -> bytes:
     content = b64decode(str(image.uri).partition(",")[2])
-    if image.mimetype == "image/png":
-        return content
     with open_image(BytesIO(content)) as held:
+        if held.format == "PNG":
+            return content
         held.convert("RGBA").save(converted := BytesIO(), "PNG")
     return converted.getvalue()

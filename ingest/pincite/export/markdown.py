@@ -33,7 +33,8 @@ class _Serializer(MarkdownDocSerializer):
         """`escape_html` is off for code and formulas."""
         if escape_html:
             text = _NUMBERED_LINE.sub(r"\1\\\2", _BLOCK_MARK.sub(r"\1\\\2", _escaped(text)))
-        return super().post_process(text, **options | {"escape_html": False, "escape_underscores": False})
+        options.update(escape_html=False, escape_underscores=False)
+        return super().post_process(text, **options)
 
 
 def _escaped(text: str) -> str:

@@ -1,6 +1,7 @@
 """Changes a document so that docling-core's serializers show all of its text, and only that of the chosen pages."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from docling_core.types.doc import (
     ContentLayer,
@@ -18,7 +19,7 @@ from pincite.chunk.items import fields_of, is_furniture
 from pincite.export.subject import Subject
 
 SHOWN_LAYERS = set(ContentLayer) - {ContentLayer.FURNITURE}
-EVERYTHING = {"layers": SHOWN_LAYERS, "labels": set(DocItemLabel), "traverse_pictures": True}
+EVERYTHING: dict[str, Any] = {"layers": SHOWN_LAYERS, "labels": set(DocItemLabel), "traverse_pictures": True}
 """Serializer parameters under which all that the chunks hold is written."""
 
 
