@@ -150,7 +150,7 @@ class _Targets:
     def __init__(self, document: RetainedDocument) -> None:
         self._named: dict[_Key, set[str]] = defaultdict(set)
         self._numbered: dict[_Key, set[str]] = defaultdict(set)
-        self._in_notes = False
+        self._notes_so_far: set[str] | None = None
         owners = {link.ref: item.self_ref for item in document.items.values() for link in item.captions}
         self.labelled = set(owners)
         """The captions and headings."""
@@ -177,13 +177,20 @@ class _Targets:
 
     def _add_numbered(self, heading: Item) -> None:
         """The notes to the accounts run from their heading to the next named part, such as "Item 9"."""
-        if label := label_of(heading.content):
-            self._in_notes &= label[0] not in ("section", "appendix")
-        self._in_notes |= bool(_NOTES_HEADING.search(heading.content))
-        if bare := _BARE_NUMBER.match(heading.content):
-            outside = ("section", "appendix" if bare[1][0].isalpha() else "chapter")
-            for series in ("note",) if self._in_notes else outside:
-                _add(self._numbered[series, bare[1]], heading, heading.self_ref)
+        if _NOTES_HEADING.search(heading.content):
+            self._notes_so_far = set()
+        elif (label := label_of(heading.content)) and label[0] in ("section", "appendix"):
+            self._notes_so_far = None
+        if not (bare := _BARE_NUMBER.match(heading.content)):
+            return
+        number = bare[1]
+        if self._notes_so_far is None:
+            for series in "section", "appendix" if number[0].isalpha() else "chapter":
+                _add(self._numbered[series, number], heading, heading.self_ref)
+        # One set of notes uses a number once, so a later "5 year summary" is not Note 5.
+        elif number not in self._notes_so_far:
+            self._notes_so_far.add(number)
+            _add(self._numbered["note", number], heading, heading.self_ref)
 
 
 def _add(carriers: set[str], item: Item, target: str) -> None:

@@ -72,8 +72,12 @@ def test_a_numbered_section_is_no_note_and_no_section_of_a_law():
 
 
 def test_numbered_notes_are_no_sections_and_end_at_the_next_named_part():
-    headings = ["Notes to the accounts", "1. Debt", "2. Leases", "Exhibit 10", "1. Purpose"]
-    assert targets(report("See Note 1 and Section 2.", headings=headings)) == [("1", "#/texts/1"), ("2", None)]
+    headings = ["Notes to the accounts", "1. Debt", "2. Leases", "1 year summary", "Exhibit 10", "3. Purpose"]
+    assert targets(report("See Note 1, Section 2 and Note 3.", headings=headings)) == [
+        ("1", "#/texts/1"),
+        ("2", None),
+        ("3", None),
+    ]
 
 
 def test_a_mention_in_a_cell():
