@@ -1,11 +1,13 @@
 """Start Spark for one run, with no UI and no logs, or borrow the caller's session."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 SPARK_ERRORS = (Py4JError, PySparkException)
 _LOOPBACK = "127.0.0.1"
 _LONGEST_CAUSE = 300
+_TASK_PREAMBLE = re.compile(r"^.*most recent failure: Lost task .*?\): ")
 
 
 @contextmanager
@@ -51,7 +54,8 @@ def started(master: str) -> Iterator[SparkContext]:
         if threading.current_thread() is threading.main_thread():  # Spark leaves its own handler behind.
             stack.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         try:
-            with _environment(_variables(master)):
+            with _environment(_variables(master)), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # No task uses it.
                 if SparkContext._gateway is None:
                     stack.enter_context(_quiet_jvm(conf))
                 context = stack.enter_context(SparkContext(conf=conf))
@@ -65,7 +69,7 @@ def cause(error: Exception) -> str:
     text = str(error.java_exception.getMessage() if isinstance(error, Py4JJavaError) else error)
     first, *rest = text.strip().splitlines() or [""]
     raised = [line for line in rest if line.partition(": ")[0].endswith("Error") and not line[0].isspace()]
-    return (raised[-1] if raised else first.rpartition("most recent failure: ")[2])[:_LONGEST_CAUSE]
+    return (raised[-1] if raised else _TASK_PREAMBLE.sub("", first))[:_LONGEST_CAUSE]
 
 
 def _conf(master: str) -> SparkConf:
