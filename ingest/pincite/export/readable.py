@@ -43,7 +43,7 @@ def spell_out(document: DoclingDocument) -> None:
     for index, item in enumerate(document.texts):
         if isinstance(item, FormulaItem) and not item.text:  # Printed characters, which are no LaTeX.
             kept = {name: getattr(item, name) for name in TextItem.model_fields}
-            document.texts[index] = TextItem(**kept | {"label": DocItemLabel.TEXT, "text": item.orig})
+            document.texts[index] = TextItem.model_validate(kept | {"label": DocItemLabel.TEXT, "text": item.orig})
         elif not item.children:
             item.text = item.text or item.orig
     for form, _ in list(shown_items(document)):

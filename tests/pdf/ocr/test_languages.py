@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pincite.build import audited_reading
+from pincite.build import audited_reading, refuse_empty
 from pincite.errors import InputError, UsageError
 from pincite.read.pdf.ocr.languages import install_command, tesseract_code
 from pincite.read.pdf.ocr.spelling import without_stray_marks
@@ -37,7 +37,7 @@ def test_vietnamese_keeps_every_letter(vietnamese):
 def test_a_language_that_is_not_installed_fails_with_its_command(vietnamese, tmp_path, monkeypatch):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     with pytest.raises(InputError, match=install_command("vie")):
-        audited_reading(Source(vietnamese, vietnamese.name, "0" * 64), ReadSettings())
+        refuse_empty(audited_reading(Source(vietnamese, vietnamese.name, "0" * 64), ReadSettings()))
 
 
 @needs_font
