@@ -1,6 +1,6 @@
 """Changes a document so that docling-core's serializers show all of its text, and only that of the chosen pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from docling_core.types.doc import (
@@ -23,7 +23,7 @@ EVERYTHING: dict[str, Any] = {"layers": SHOWN_LAYERS, "labels": set(DocItemLabel
 """Serializer parameters under which all that the chunks hold is written."""
 
 
-def shown_items(document: DoclingDocument) -> Iterator[tuple[NodeItem, int]]:
+def shown_items(document: DoclingDocument) -> Iterable[tuple[NodeItem, int]]:
     """In reading order, with their depth."""
     return document.iterate_items(with_groups=True, traverse_pictures=True, included_content_layers=SHOWN_LAYERS)
 
