@@ -7,13 +7,12 @@ from itertools import islice
 from pincite.embed.files import first_line
 from pincite.embed.visual import VisualModel, pin, shared_visual_encoder
 from pincite.errors import ModelError
-from pincite.extras import extra
 from pincite.read.pictures import render_page
 from pincite.read.source import goes_to_an_engine
 from pincite.run import pool
 from pincite.run.writer import Progress, Writer
 from pincite.store.parts import Parts
-from pincite.store.patches import PageKey, PatchTable, StoredPage, saved_model
+from pincite.store.patches import PageKey, PatchTable, StoredPage, load_lancedb, saved_model
 
 log = logging.getLogger("pincite")
 
@@ -23,8 +22,7 @@ _PAGES_PER_WRITE = 8
 
 def checked_model(parts: Parts, name: str) -> VisualModel:
     """A new model is loaded first, so that one which cannot be used changes nothing."""
-    with extra("visual"):
-        import lancedb  # noqa: F401
+    load_lancedb()
     saved = saved_model(parts)
     if (model := pin(name, saved)) != saved:
         shared_visual_encoder(model)

@@ -1,5 +1,6 @@
 """The patch vectors of pages, in LanceDB. The catalog names the table, and decides which of its pages are searched."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Collection, Iterator, Sequence
@@ -37,6 +38,13 @@ class _Saved(Struct):
     folder: str
 
 
+def load_lancedb() -> Any:
+    os.environ.setdefault("LANCEDB_LOG", "error")  # Its advice on compacting suits far smaller rows than these.
+    with extra("visual"):
+        import lancedb
+    return lancedb
+
+
 def saved_model(parts: Parts) -> VisualModel | None:
     saved = parts.catalog.setting(_SETTING, _Saved) if parts.folder.catalog.exists() else None
     return saved.model if saved else None
@@ -46,9 +54,7 @@ class PatchTable:
     """A deleted row stays in LanceDB's files, so rows leave only by a copy of the rest to a new folder."""
 
     def __init__(self, parts: Parts) -> None:
-        with extra("visual"):
-            import lancedb
-        self._connect = lancedb.connect
+        self._connect = load_lancedb().connect
         self._parts = parts
         self._root = parts.folder.path / "visual"
 
