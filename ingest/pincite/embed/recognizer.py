@@ -1,10 +1,15 @@
 """A named-entity model, on transformers."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from pincite.embed.files import first_line, weights_folder
 from pincite.embed.model import read_config, resolve_model
 from pincite.errors import ModelError
 
-_WINDOWS_PER_OVERLAP = 8
+_OVERLAPS_PER_WINDOW = 8
+_SHORT_TEXT = 100
+_BATCH = 32
 
 
 class Recognizer:
@@ -25,11 +30,18 @@ class Recognizer:
                 model=str(folder),
                 tokenizer=AutoTokenizer.from_pretrained(folder, model_max_length=spec.max_tokens),
                 aggregation_strategy="first",
-                stride=spec.max_tokens // _WINDOWS_PER_OVERLAP,
+                stride=spec.max_tokens // _OVERLAPS_PER_WINDOW,
             )
         except Exception as error:  # Each weight format and architecture has errors of its own.
             raise ModelError(f"cannot load the entity model {model}: {first_line(error)}") from error
 
-    def find(self, text: str) -> list[tuple[str, str]]:
-        """The type of each mention, and its words as the text has them."""
-        return [(found["entity_group"], text[found["start"] : found["end"]].strip()) for found in self._pipeline(text)]
+    def find(self, texts: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
+        """For each text, the type of each mention and its words as the text has them."""
+        ordered = sorted(set(texts), key=lambda text: (len(text), text))
+        found = {}
+        # Cells and labels are many and short, and gain from a batch. Long texts would only be padded.
+        for is_short, group in groupby(ordered, key=lambda text: len(text) <= _SHORT_TEXT):
+            alike = list(group)
+            for text, tags in zip(alike, self._pipeline(alike, batch_size=_BATCH if is_short else 1), strict=True):
+                found[text] = [(tag["entity_group"], text[tag["start"] : tag["end"]].strip()) for tag in tags]
+        return found

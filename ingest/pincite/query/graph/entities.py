@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 
 from pincite.embed.recognizer import Recognizer
 from pincite.query.graph.derive import DocumentGraph
@@ -25,14 +24,14 @@ class Entities:
         self._nodes: dict[str, Node] = {}
 
     def mentions(self, document: DocumentGraph) -> Iterator[Edge]:
-        found_in = cache(self._recognizer.find)  # Cells repeat.
-        for node in document.nodes.values():
-            if node.kind in _WITH_OWN_TEXT and any(map(str.isalpha, node.text)):
-                for entity_type, name in found_in(node.text):
-                    if any(map(str.isalnum, name)):
-                        entity = self._entity(entity_type, name)
-                        entity.chunk_ids += _printing(name, node, document)
-                        yield Edge(node.id, entity.id, "mentions", name)
+        worded = [n for n in document.nodes.values() if n.kind in _WITH_OWN_TEXT and any(map(str.isalpha, n.text))]
+        found = self._recognizer.find(node.text for node in worded)
+        for node in worded:
+            for entity_type, name in found[node.text]:
+                if any(map(str.isalnum, name)):
+                    entity = self._entity(entity_type, name)
+                    entity.chunk_ids += _printing(name, node, document)
+                    yield Edge(node.id, entity.id, "mentions", name)
 
     def nodes(self) -> dict[str, Node]:
         for node in self._nodes.values():
