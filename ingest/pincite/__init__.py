@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from pincite.errors import InputError, ModelError, NotFoundError, PinciteError, StoreError, UsageError
 
 if TYPE_CHECKING:
-    from pincite.api import Store, build_records, convert
+    from pincite.api import Store
     from pincite.embed.own import Embedder, Endpoint
     from pincite.query.cite import Citation
     from pincite.query.locate.match import Match
     from pincite.query.search import Hit
     from pincite.record import Record, Region
     from pincite.settings import Limits
+    from pincite.storeless import build_records, convert
 
 __all__ = [
     "Citation",
@@ -43,11 +44,14 @@ _HOMES = {
     "Match": "query.locate.match",
     "Record": "record",
     "Region": "record",
+    "Store": "api",
+    "build_records": "storeless",
+    "convert": "storeless",
 }
 
 
 def __getattr__(name: str) -> Any:
     """Imported when first used, so that a worker process loads only its own part of the package."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'pincite' has no attribute {name!r}")
-    return getattr(import_module(f"pincite.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"pincite.{_HOMES[name]}"), name)

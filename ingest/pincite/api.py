@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from pincite.errors import UsageError
 from pincite.extras import extra
 from pincite.limits import GivenLimits, resolve_limits
-from pincite.manifest import InputResult, Manifest, Metadata
+from pincite.manifest import Manifest, Metadata
 from pincite.query.cite import Citation, cite_many, unknown_id
-from pincite.recipe import Options, changed, resolve_recipe
+from pincite.recipe import Options
 from pincite.record import Record
-from pincite.revisions import reading_code
-from pincite.settings import ReadSettings
 from pincite.store.access import check_groups
 from pincite.store.parts import Parts
 from pincite.store.place import PlaceOptions
@@ -370,50 +367,3 @@ class Store:
 
 def _listed(one_or_many: str | Sequence[str]) -> Sequence[str]:
     return [one_or_many] if isinstance(one_or_many, str) else one_or_many
-
-
-def check_format(name: str) -> None:
-    """Raises unless the suffix of a file's name is that of a format which can be read."""
-    from pincite.read.source import SUFFIXES, suffix_of
-
-    if suffix_of(name) not in SUFFIXES:
-        raise UsageError(f"{name}: the name must end in one of {', '.join(sorted(SUFFIXES))}")
-
-
-def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:
-    """Validated records for a document that Docling has converted, with no store and no model weights."""
-    from pincite.build import audited_reading, build_from, document_to_json
-
-    source_version = sha256(document_to_json(document)).hexdigest()
-    recipe = resolve_recipe(None, **options)
-    reading = audited_reading(document, recipe.read)
-    read_with = reading_code(False, recipe.read)
-    return build_from(
-        reading, document_to_json(reading.document), document_id, source_version, recipe, read_with
-    ).records
-
-
-def convert(
-    paths: PathLike | Iterable[PathLike],
-    out: PathLike,
-    *,
-    to: str | None = None,
-    pages: int | tuple[int, int] | None = None,
-    password: str | None = None,
-    limits: GivenLimits = None,
-    on_progress: "OnProgress | None" = None,
-    **options: Unpack[Options],
-) -> list[InputResult]:
-    """Write each file as `out/<stem>.<format>`, or one file as `out`. There is a result for each file written."""
-    from pincite.export.convert import convert
-    from pincite.export.formats import plan_output
-    from pincite.run.batches import in_batches
-    from pincite.run.intake import to_inputs
-
-    output = plan_output(Path(out), to, pages)
-    found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
-    settings = resolve_recipe(None, **options) if output.holds_records else changed(ReadSettings(), options)
-    limits = resolve_limits(limits)
-    # One batch, since the names of all outputs are checked against each other.
-    batches = in_batches(found, len(found), limits)
-    return [result for batch in batches for result in convert(batch, output, settings, limits, password, on_progress)]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from pincite import api
+from pincite import api, storeless
 from pincite.apps.cli import options as shared
 from pincite.apps.cli.limits import limits_given, with_limit_options
 from pincite.apps.cli.output import print_json, progress_bars, say
@@ -96,7 +96,7 @@ def convert(
 ) -> None:
     """Write each file in another format, with no store."""
     with progress_bars() as on_progress:
-        results = api.convert(
+        results = storeless.convert(
             paths,
             out,
             to=to,
