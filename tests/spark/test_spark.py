@@ -23,7 +23,7 @@ needs_java = pytest.mark.skipif(not shutil.which("java"), reason="needs Java: ap
 
 def write_documents(folder):
     for name in ("a", "killed-once"):
-        note(folder / f"{name}.md", f"The tide table of pier {name} is posted each morning.")
+        note(folder / f"{name}.md", " ".join(f"Tide table {n} is posted at pier {name}." for n in range(6)))
     locked = Canvas(str(folder / "locked.pdf"), encrypt="sesame")
     locked.drawString(72, 700, "The lighthouse keeper orders lamp oil in March.")
     locked.save()
@@ -71,7 +71,7 @@ def test_a_cluster_that_loses_executors_gives_the_ids_of_a_local_run(tmp_path, m
 
         again = store.reindex("a.md", force=True, spark=session).run
         assert outcomes(again) == {"documents/a.md": "unchanged"} and again.embedded == 0
-        assert store.reindex("a.md", name_context=False, spark=session).run.embedded == 1
+        assert store.reindex("a.md", max_tokens=32, spark=session).run.embedded == len(ids(store, "a.md")) > 1
         assert "lamp oil" in store.search("fuel for the beacon", mode="dense")[0].chunk_text
         assert store.verify() == []
 
