@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from stores import MODEL, PROJECT
 
 from pincite import Store
+from stores import MODEL, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 # A block that cannot run here, such as one that needs another service, is marked ```py.

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stores import MODEL, QUESTION, note, pincite
 
 from pincite import ModelError, UsageError
 from pincite.chunk.naming import name_line
 from pincite.store.terms import terms_of
+from stores import MODEL, QUESTION, note, pincite
 
 TOWNS = ["Aldmouth", "Brineport", "Cleeve", "Dunwick", "Eastwick", "Farrow", "Gullhaven", "Hythe"]
 

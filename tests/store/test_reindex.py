@@ -118,7 +118,8 @@ def test_a_new_model_takes_over_only_when_complete_and_can_be_rolled_back(filled
     assert list(outcomes(run)) == ["sample.pdf"]
     assert found(filled) == set(ids(filled)) and not found(filled) & before and filled.verify() == []
     filled.close()
-    code = "import chromadb, json, sys; print(json.dumps([c.name for c in chromadb.PersistentClient(sys.argv[1]).list_collections()]))"
+    code = "import chromadb, json, sys; client = chromadb.PersistentClient(sys.argv[1]); "
+    code += "print(json.dumps([collection.name for collection in client.list_collections()]))"
     assert python(code, filled.path / "chroma") == ["pincite"]
     assert filled.rollback(run.run_id).embedded == 0
     assert found(filled) == before and filled.verify() == []

@@ -15,7 +15,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from pincite.errors import InputError
 from pincite.export.grids import Grid, grids_of
 from pincite.export.subject import Subject
-from pincite.export.xml_text import xml_text
+from pincite.xml_text import xml_text
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _HARMLESS = re.compile(r"[-+] ?[$€£¥]?\.?\d[\d., ]*([eE][-+]?\d+)?%?|[-+]+")

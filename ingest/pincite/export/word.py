@@ -27,7 +27,7 @@ from pincite.export.grids import Grid, grids_of
 from pincite.export.readable import shown_items
 from pincite.export.subject import Subject
 from pincite.export.word_table import TEXT_WIDTH, add_table
-from pincite.export.xml_text import xml_text
+from pincite.xml_text import xml_text
 
 _STYLES = {DocItemLabel.TITLE: "Title", DocItemLabel.CAPTION: "Caption", DocItemLabel.CODE: "macro"}
 _TALLEST_PICTURE, _MARGIN, _INDENT, _SMALL = Inches(8), Inches(1), Inches(0.3), Pt(8)

@@ -7,7 +7,7 @@ from docx.table import _Cell
 
 from pincite.errors import InputError
 from pincite.export.grids import Grid
-from pincite.export.xml_text import xml_text
+from pincite.xml_text import xml_text
 
 TEXT_WIDTH = Inches(6.5)
 _WIDEST_COLUMN, _PADDING = 40, 3  # In characters.

@@ -1,7 +1,6 @@
 """The graph of some documents: look a node up, list its neighbours, or export it all."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,13 +16,13 @@ from pincite.query.graph.entities import Entities, normalised
 from pincite.query.graph.nodes import Edge, Neighbour, Node
 from pincite.references import Kind, label_of
 from pincite.store.parts import Parts
+from pincite.xml_text import xml_text
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
 ENTITY_MODEL = "dslim/bert-base-NER"
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTENT = ("paragraph", "table", "figure", "caption", "footnote")
 
 
@@ -122,4 +121,4 @@ def _attributes(part: Node | Edge, *left_out: str) -> dict[str, Any]:
 def _flat(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
-    return _NOT_IN_XML.sub("\ufffd", value) if isinstance(value, str) else value
+    return xml_text(value) if isinstance(value, str) else value

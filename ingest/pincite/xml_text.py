@@ -1,4 +1,4 @@
-"""Word and Excel files are XML, which forbids some characters."""
+"""Word, Excel and GraphML files are XML, which forbids some characters."""
 
 import re
 
