@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from pincite.query.ranking.scoring import Candidate
 
 SAME_PAGE_COST = 0.6
-DUPLICATE_COST = 1.0
+DUPLICATE_COST = 2.5
 _DUPLICATE_SHARE = 0.85
 _TOP = 20
 """Only the top needs variety."""
