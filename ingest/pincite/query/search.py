@@ -15,6 +15,7 @@ from pincite.query.ranking import candidates, scoring
 from pincite.query.ranking.variety import varied
 from pincite.query.ranking.view import View, view_of
 from pincite.record import Record
+from pincite.store.index import import_chroma
 from pincite.store.parts import Parts
 from pincite.store.terms import terms_of
 
@@ -65,6 +66,8 @@ def _best(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]
         favoured = view.names.foremost(named, None if allowed is None else set(allowed.values()))
         found = scoring.load(view, _by_terms(view, terms, favoured, count, allowed))
         scoring.count_terms(found, terms)
+        if embedding and allowed is None:
+            import_chroma()  # In a new process, while the model loads.
         vector = embedding.result()[0] if embedding else None
         if vector is not None:
             near = candidates.nearest(parts, view, vector, count, allowed)

@@ -1,5 +1,7 @@
 """The `pincite` command."""
 
+import atexit
+import gc
 import logging
 import os
 import sqlite3
@@ -47,6 +49,9 @@ app.add_typer(models.app)
 
 
 def main() -> None:
+    # Importing Chroma makes many objects and no garbage, and at exit nothing is worth collecting.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("pincite")
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
