@@ -66,3 +66,14 @@ def test_a_process_that_searches_lets_another_write_and_then_sees_it(store, tmp_
     assert len(store.search("weather")) == 1
     pincite("ingest", note(tmp_path / "b.md", "Rain fell all day."), "--store", store.path, timeout=120)
     assert len(store.search("weather")) == 2
+
+
+def test_no_stray_memory_stays_in_chromas_files_and_a_saved_index_is_left_alone(store, tmp_path):
+    store.ingest(note(tmp_path / "a.md", "Fog."))
+    store.search("fog")
+    (vectors,) = (store.path / "chroma").glob("*/data_level0.bin")
+    assert not any(vectors.read_bytes())
+    store.ingest(note(tmp_path / "b.md", "\n\n".join(f"## Berth {n}\n\nFree." for n in range(1100))))
+    assert any(vectors.read_bytes())
+    store.close()
+    assert store.search("Fog.", mode="dense")[0].chunk_text == "Fog." and store.verify() == []

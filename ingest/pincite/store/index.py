@@ -27,6 +27,18 @@ def import_chroma() -> Any:
     return chromadb
 
 
+def blank_unused_vector_files(folder: Path) -> None:
+    """Until it first saves a vector index, Chroma fills its files with uninitialised memory, erased text and all."""
+    for segment in folder.iterdir():
+        if segment.is_dir() and not (segment / "index_metadata.pickle").exists():
+            for name in ("data_level0.bin", "length.bin"):
+                with suppress(FileNotFoundError), (segment / name).open("rb+") as file:
+                    content = file.read()
+                    if content != (blank := bytes(len(content))):
+                        file.seek(0)
+                        file.write(blank)
+
+
 class Embedded:
     """The store's own Chroma folder."""
 
@@ -96,6 +108,7 @@ class Index:
             if self.place.is_embedded:
                 with self._embedded.lease.use() as client:
                     yield client
+                    blank_unused_vector_files(self._embedded.folder)
             else:
                 yield _server_client(chromadb, self.place, tuple(self._headers.items()))
         except (PinciteError, OSError, sqlite3.Error):

@@ -8,8 +8,7 @@ from typing import Any
 from pincite.errors import StoreError
 from pincite.store.collection import OWNER_KEY, Collection, pages_of
 from pincite.store.entries import all_entries
-from pincite.store.fresh_chroma import Orders, fill_in_new_process
-from pincite.store.index import create_collection
+from pincite.store.index import blank_unused_vector_files, create_collection, import_chroma
 from pincite.store.parts import Parts
 from pincite.store.place import Place
 
@@ -21,23 +20,26 @@ def rebuild_embedded(parts: Parts) -> None:
     index, embedded = parts.index, parts.embedded
     draft = parts.folder.scratch / "chroma"
     shutil.rmtree(draft, ignore_errors=True)
-    orders = draft.with_suffix(".orders")
-    with orders.open("wb") as file:
-        new = Orders(file)
+    with import_chroma().PersistentClient(draft) as new:
         if embedded.exists():
             _carry_other_data(parts, new)
         if index.place.is_embedded and parts.is_indexed:
-            ours = Collection(create_collection(new, index.place.collection, parts.recipe.model), index.store_id)
+            ours = Collection(_ours(parts, new), index.store_id)
             for entries in all_entries(parts):
                 ours.add(entries)
-    fill_in_new_process(orders, draft)
-    orders.unlink()
+    blank_unused_vector_files(draft)
     with embedded.lease.closed():
         if embedded.folder.exists():
             shutil.rmtree(embedded.replaced, ignore_errors=True)
             embedded.folder.rename(embedded.replaced)
         draft.rename(embedded.folder)
         shutil.rmtree(embedded.replaced, ignore_errors=True)
+
+
+def _ours(parts: Parts, client: Any) -> Any:
+    name = parts.index.place.collection
+    carried = [chroma for chroma in client.list_collections() if chroma.name == name]
+    return carried[0] if carried else create_collection(client, name, parts.recipe.model)
 
 
 def _carry_other_data(parts: Parts, new: Any) -> None:
@@ -51,9 +53,7 @@ def _carry_other_data(parts: Parts, new: Any) -> None:
         return
     for chroma, batches in found:
         if batches:
-            copy = new.get_or_create_collection(
-                chroma.name, metadata=chroma.metadata, configuration=chroma.configuration
-            )
+            copy = new.create_collection(chroma.name, metadata=chroma.metadata, configuration=chroma.configuration)
             for batch in batches:
                 copy.add(**batch)
 
