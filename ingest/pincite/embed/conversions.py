@@ -14,8 +14,8 @@ from pincite.embed.cache import cache_folder, digest
 from pincite.embed.files import weights_folder
 from pincite.embed.forms import FORMS, Form
 from pincite.embed.model import ModelSpec
-from pincite.embed.runtime import cpu_kind, runtime_version
 from pincite.errors import ModelError
+from pincite.runtime import cpu_kind, runtime_version
 
 VERDICT_FILE = "verdict.json"
 # Raise this with any change to the converted graph or its check.

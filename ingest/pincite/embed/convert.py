@@ -16,10 +16,10 @@ from pincite.embed.model import ModelSpec
 from pincite.embed.modernbert import is_modernbert, modernbert_graph
 from pincite.embed.probes import probe_texts, trace_text
 from pincite.embed.reference import ReferenceEncoder
-from pincite.embed.runtime import has_bfloat16
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.embed.tuned import TunedEncoder
 from pincite.errors import PinciteError
+from pincite.runtime import has_bfloat16
 
 LEAST_COSINE = 0.995
 _QUERY = "Which depot had the highest cost?"

@@ -13,7 +13,7 @@ import torch
 from openvino.tools.ovc import convert_model
 
 from pincite.embed.forms import Form
-from pincite.embed.runtime import core
+from pincite.runtime import core
 
 
 class _SingleText(torch.nn.Module):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pincite.embed.runtime import openvino
+from pincite.runtime import openvino
 
 op = openvino.opset13
 

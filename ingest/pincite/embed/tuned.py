@@ -11,9 +11,9 @@ import numpy as np
 from pincite.embed.files import first_line
 from pincite.embed.forms import Form
 from pincite.embed.model import ModelSpec, Role
-from pincite.embed.runtime import core, openvino, runtime_version
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
+from pincite.runtime import core, openvino, runtime_version
 from pincite.threads import allowed_threads, cores
 
 # A second request waits in each stream, so that no core idles while a Python thread waits for the GIL.
