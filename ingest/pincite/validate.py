@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from pincite.packaged import data_folder
 from pincite.record import Record, Span
@@ -17,21 +17,22 @@ def record_faults(records: Iterable[Record], document: RetainedDocument) -> Iter
     validator = _validator()
     for record in records:
         as_stored = msgspec.json.decode(msgspec.json.encode(record))
-        faults = [f"{error.json_path}: {error.message}" for error in validator.iter_errors(as_stored)]
+        errors = validator.iter_errors(as_stored)
+        faults = [f"{'.'.join(map(str, ['$', *error.instance_path]))}: {error.message}" for error in errors]
         if record.token_count > record.serialization_settings.max_tokens:
             faults.append(f"{record.token_count} tokens are over the budget")
-        faults += _ref_faults(record, document)
+        faults += _ref_faults(record, as_stored["item_provenance"], document)
         yield from (f"chunk {record.chunk_id}: {fault}" for fault in faults)
 
 
-def _ref_faults(record: Record, document: RetainedDocument) -> Iterator[str]:
+def _ref_faults(record: Record, provenance: list[dict[str, Any]], document: RetainedDocument) -> Iterator[str]:
     if [entry.self_ref for entry in record.item_provenance] != record.doc_item_refs:
         yield "item_provenance does not list its refs"
-    for entry in record.item_provenance:
+    for entry, stored in zip(record.item_provenance, provenance, strict=True):
         item = document.items.get(entry.self_ref)
         if item is None:
             yield f"{entry.self_ref} is not in the document"
-        elif msgspec.json.decode(msgspec.json.encode(entry.prov)) != item.prov:
+        elif stored["prov"] != item.prov:
             yield f"{entry.self_ref} has other provenance in the document"
     for span in record.spans + record.context_spans:
         if not _resolves(span, document):
@@ -49,16 +50,4 @@ def _resolves(span: Span, document: RetainedDocument) -> bool:
 
 @cache
 def _validator() -> Draft202012Validator:
-    schema = msgspec.json.decode((data_folder("schema") / "record.json").read_bytes())
-    return Draft202012Validator(_inlined(schema, schema.pop("$defs")))
-
-
-def _inlined(node: Any, definitions: dict[str, Any]) -> Any:
-    """jsonschema looks a `$ref` up anew for every value, which would double the time."""
-    if isinstance(node, list):
-        return [_inlined(child, definitions) for child in node]
-    if not isinstance(node, dict):
-        return node
-    if "$ref" in node:
-        return _inlined(definitions[node["$ref"].rpartition("/")[2]], definitions)
-    return {key: _inlined(child, definitions) for key, child in node.items() if key != "$schema"}
+    return Draft202012Validator(msgspec.json.decode((data_folder("schema") / "record.json").read_bytes()))
