@@ -84,7 +84,7 @@ def assert_sound(reading):
     assert document.validate_tree(document.body)
     assert sorted(item.self_ref for item in texts(document)) == sorted(item.self_ref for item in document.texts)
     for item in document.texts:
-        if words := reading.layout.words.get(item.self_ref):
+        if words := reading.layout.words_of(item.self_ref):
             assert [item.text[word.start : word.end] for word in words if word.end] == item.text.split()
             assert {word.page_no for word in words} == {prov.page_no for prov in item.prov}
             assert words[0].line == 0

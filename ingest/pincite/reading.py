@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
 
 from pincite.geometry import Box
 
@@ -71,8 +72,11 @@ class Layout(Struct, omit_defaults=True):
     """Kept beside each retained document."""
 
     parsing_method: str
-    words: dict[str, list[WordBox]] = {}
-    """In text order, under an item's `self_ref` or a `cell_key`. Empty when the reader has no word geometry."""
+    words: dict[str, Raw] = {}
+    """Under an item's `self_ref` or a `cell_key`. Empty when the reader has no word geometry.
+
+    They stay as JSON, in a sixth of the memory that objects take, until `words_of` is asked for them.
+    """
     styles: list[Style] = []
     runs: dict[str, list[tuple[int, int]]] = {}
     """Under the keys of `words`: the index of each word at which the type changes, and its index in `styles`."""
@@ -85,6 +89,13 @@ class Layout(Struct, omit_defaults=True):
     continuations: list[Continuation] = []
     repairs: list[Finding] = []
     """What the audit changed in the engine's document."""
+
+    def words_of(self, key: str) -> list[WordBox]:
+        """In text order."""
+        return msgspec.json.decode(self.words.get(key, b"[]"), type=list[WordBox])
+
+    def set_words(self, key: str, words: list[WordBox]) -> None:
+        self.words[key] = Raw(msgspec.json.encode(words))
 
     def page_method(self, page_no: int | None) -> str:
         facts = self.pages.get(page_no or 0)

@@ -71,7 +71,9 @@ def test_regions_cover_each_word_of_a_piece_and_no_other():
         box = (50.0 + place * 50, 100.0 + line * 12, 95.0 + place * 50, 110.0 + line * 12)
         words.append(WordBox(start, start + len(word), 1, line, box))
         start += len(word) + 1
-    for record in records_of(document, Layout("fast", {item.self_ref: words}), max_tokens=64):
+    layout = Layout("fast")
+    layout.set_words(item.self_ref, words)
+    for record in records_of(document, layout, max_tokens=64):
         first, last = record.spans[0].chars
         boxes = [region.box for region in record.regions]
         assert len(boxes) <= 3

@@ -43,7 +43,7 @@ def test_a_report_has_a_title_nested_headings_and_furniture(report):
 def test_word_boxes_spell_their_item(report):
     reading = read(report)
     for item in reading.document.texts:
-        assert [item.text[w.start : w.end] for w in reading.layout.words[item.self_ref]] == item.text.split()
+        assert [item.text[w.start : w.end] for w in reading.layout.words_of(item.self_ref)] == item.text.split()
 
 
 def test_batching_changes_nothing(report, monkeypatch):
@@ -73,7 +73,7 @@ def test_turned_text_is_read_and_boxed_where_a_viewer_shows_it(page, degrees):
     page.canvas.drawString(0, 0, "A turned line")
     reading = read(page.save())
     assert reading.document.texts[0].text == "A turned line"
-    assert reading.layout.words["#/texts/0"][0].box == pytest.approx((300, 392, 300, 392), abs=12)
+    assert reading.layout.words_of("#/texts/0")[0].box == pytest.approx((300, 392, 300, 392), abs=12)
 
 
 def test_white_text_on_white_is_counted_and_left_out(page):

@@ -1,7 +1,7 @@
 """What a single Docling item says, and where its characters and rows are."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from docling_core.types.doc import (
     BoundingBox,
@@ -34,8 +34,9 @@ class Items:
 
     def __init__(self, document: DoclingDocument) -> None:
         self.document = document
-        self.get = cache(self._resolve)
-        self._ordinals = cache(self._number_list)
+        # A cached method would form a cycle, which keeps the document in memory until the collector runs.
+        self.get = cache(partial(_resolve, document))
+        self._ordinals: dict[str, dict[str, str]] = {}
 
     def children(self, node: NodeItem) -> list[NodeItem]:
         return [self.get(child.cref) for child in node.children]
@@ -52,7 +53,7 @@ class Items:
             return _CHECKBOXES.get(item.label, "")
         if item.marker or not item.enumerated or item.parent is None or item.text[:1].isdigit():
             return item.marker.strip()
-        return self._ordinals(item.parent.cref).get(item.self_ref, "")
+        return self._numbers_in(item.parent.cref).get(item.self_ref, "")
 
     def box(self, bbox: BoundingBox, page_no: int) -> Box | None:
         """In pincite's frame. None where that takes the height of a page that the document does not list."""
@@ -86,14 +87,17 @@ class Items:
             pages[row], above = table.prov[part].page_no, box[3]
         return pages
 
-    def _number_list(self, ref: str) -> dict[str, str]:
-        entries = (child for child in self.children(self.get(ref)) if isinstance(child, ListItem))
-        return {entry.self_ref: f"{number}." for number, entry in enumerate(entries, 1)}
+    def _numbers_in(self, ref: str) -> dict[str, str]:
+        if ref not in self._ordinals:
+            entries = (child for child in self.children(self.get(ref)) if isinstance(child, ListItem))
+            self._ordinals[ref] = {entry.self_ref: f"{number}." for number, entry in enumerate(entries, 1)}
+        return self._ordinals[ref]
 
-    def _resolve(self, ref: str) -> NodeItem:
-        _, name, *index = ref.split("/")
-        found = getattr(self.document, name)
-        return found[int(index[0])] if index else found
+
+def _resolve(document: DoclingDocument, ref: str) -> NodeItem:
+    _, name, *index = ref.split("/")
+    found = getattr(document, name)
+    return found[int(index[0])] if index else found
 
 
 def is_furniture(node: NodeItem) -> bool:

@@ -1,7 +1,7 @@
 """Finds where a span is printed, as exactly as the reader's geometry allows."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from docling_core.types.doc import FormItem, KeyValueItem, ProvenanceItem, TableCell, TableItem, TextItem
 
@@ -15,13 +15,19 @@ from pincite.record import Precision, Region, Span
 class RegionFinder:
     def __init__(self, items: Items, layout: Layout) -> None:
         self._items, self._layout = items, layout
-        self._of_span = cache(self._find)
-        self._table_index = cache(self._index_table)
+        self._found: dict[Span, list[Region]] = {}
+        self._words_of = lru_cache(maxsize=16)(layout.words_of)  # The pieces of a long paragraph follow each other.
+        self._table_index = cache(partial(_index_table, items))
 
     def regions(self, spans: Iterable[Span]) -> list[Region]:
         if not self._layout.boxes_in_points:
             return []
         return list(dict.fromkeys(region for span in spans for region in self._of_span(span)))
+
+    def _of_span(self, span: Span) -> list[Region]:
+        if span not in self._found:
+            self._found[span] = self._find(span)
+        return self._found[span]
 
     def _find(self, span: Span) -> list[Region]:
         item, prov = self._items.get(span.self_ref), self._items.prov(span.self_ref)
@@ -40,7 +46,7 @@ class RegionFinder:
         return [_region(page_no, box, precision) for page_no, box in boxes if box and page_no >= 1]
 
     def _lines(self, key: str, chars: tuple[int, int] | None) -> list[Region]:
-        boxes = words_to_boxes(self._layout.words.get(key, []), chars)
+        boxes = words_to_boxes(self._words_of(key), chars)
         return [_region(page_no, box, "line") for page_no, box in boxes]
 
     def _in_table(self, span: Span, rows: range) -> list[Region]:
@@ -64,15 +70,16 @@ class RegionFinder:
                 row_boxes.setdefault(page_no, []).append(box)
         return [_region(page_no, union(boxes), "row") for page_no, boxes in row_boxes.items()] + apart
 
-    def _index_table(self, ref: str) -> tuple[dict[int, list[TableCell]], dict[int, int]]:
-        """The cells with text that start in each row, and each row's page."""
-        table = self._items.get(ref)
-        assert isinstance(table, TableItem)
-        cells: dict[int, list[TableCell]] = {}
-        for cell in table.data.table_cells:
-            if cell.text.strip():
-                cells.setdefault(cell.start_row_offset_idx, []).append(cell)
-        return cells, self._items.row_pages(table)
+
+def _index_table(items: Items, ref: str) -> tuple[dict[int, list[TableCell]], dict[int, int]]:
+    """The cells with text that start in each row, and each row's page."""
+    table = items.get(ref)
+    assert isinstance(table, TableItem)
+    cells: dict[int, list[TableCell]] = {}
+    for cell in table.data.table_cells:
+        if cell.text.strip():
+            cells.setdefault(cell.start_row_offset_idx, []).append(cell)
+    return cells, items.row_pages(table)
 
 
 def _region(page_no: int, box: Box, precision: Precision) -> Region:

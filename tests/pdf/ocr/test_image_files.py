@@ -44,7 +44,7 @@ def test_exif_rotation_transparency_and_16_bits_give_the_page_that_a_viewer_show
 
 def test_a_highlight_lies_on_the_words_of_a_retained_image(scan, tmp_path):
     path = saved(scan, tmp_path / "scan.png")
-    box = read(path).layout.words["#/texts/0"][0].box
+    box = read(path).layout.words_of("#/texts/0")[0].box
     retained = path.rename(tmp_path / "retained")
     drawn = np.asarray(highlighted_page(retained, 1, [Region(1, box, "line")], [], None), int)
     rows, columns = np.nonzero(drawn[..., 0] - drawn[..., 2] > 50)

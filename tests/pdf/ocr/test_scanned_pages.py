@@ -31,7 +31,7 @@ def place(page, image, left, top, size=SIZE):
 
 
 def fee_box(reading):
-    return reading.layout.words[cell_key("#/tables/0", 1, 2)][0].box
+    return reading.layout.words_of(cell_key("#/tables/0", 1, 2))[0].box
 
 
 def test_a_scan_gives_the_items_and_boxes_of_its_original(scan, tmp_path):

@@ -82,7 +82,7 @@ def _caption(lines: list[Item]) -> Row:
 def reference_rows(view: View) -> Iterator[Row]:
     for found in find_references(view.document):
         item, (start, end) = view.document.items[found.source_ref], found.chars
-        words = [w for w in view.layout.words.get(key_of(item, found.cell), ()) if w.start < end and start < w.end]
+        words = [w for w in view.layout.words_of(key_of(item, found.cell)) if w.start < end and start < w.end]
         if words:
             place = view.place_of_words(item, found.cell, found.chars, words)
         else:

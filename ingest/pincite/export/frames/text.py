@@ -23,7 +23,7 @@ def _rows(view: View, by_style: bool) -> Iterator[Row]:
     for item, cell, text in _texts(view):
         key = key_of(item, cell)
         formatted = _emphasis(view.formatting.get(key))
-        if not (words := view.layout.words.get(key)):
+        if not (words := view.layout.words_of(key)):
             yield from (row | formatted for row in _whole_pieces(view, item, cell, text))
             continue
         styled = zip(words, _styles(view.layout, key) if by_style else [None] * len(words), strict=True)
@@ -59,7 +59,7 @@ def _styles(layout: Layout, key: str) -> list[Style | None]:
     """That of each word."""
     starts = {at: layout.styles[style] for at, style in layout.runs.get(key, ())}
     style = None
-    return [style := starts.get(at, style) for at in range(len(layout.words[key]))]
+    return [style := starts.get(at, style) for at in range(len(layout.words_of(key)))]
 
 
 def _type(style: Style) -> Row:

@@ -46,7 +46,7 @@ def _notes_by_mark(document: RetainedDocument) -> dict[tuple[int | None, str], s
 
 def _raised_words(item: Item, layout: Layout) -> Iterator[WordBox]:
     """But for exponents: a raised word after "10" or a single letter or digit."""
-    for before, word in pairwise(layout.words.get(item.self_ref, ())):
+    for before, word in pairwise(layout.words_of(item.self_ref)):
         base, (_, top, _, foot) = item.content[before.start : before.end], before.box
         is_raised = word.line == before.line and foot - word.box[3] > _LEAST_RISE * (foot - top)
         if is_raised and not (base.isalnum() and (len(base) == 1 or base == "10")):

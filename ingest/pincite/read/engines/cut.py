@@ -53,7 +53,7 @@ class _Cutter:
     def _pieces(self, node: NodeItem) -> Iterator[tuple[int, Branch]]:
         if not isinstance(node, DocItem):
             return
-        words = self._reading.layout.words.get(node.self_ref, [])
+        words = self._reading.layout.words_of(node.self_ref)
         if not node.prov:
             yield self._latest, Branch(node, words)
         for stretch, run in groupby(range(len(node.prov)), lambda n: self._stretch(node.prov[n].page_no)):

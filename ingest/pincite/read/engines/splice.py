@@ -73,7 +73,7 @@ class _Graft:
             self.nodes.append(node)
             self._refs[old_ref].append(ref)
             if branch.words:
-                self._layout.words[ref] = branch.words
+                self._layout.set_words(ref, branch.words)
             if method := self._source.item_methods.get(old_ref):
                 self._layout.item_methods[ref] = method
             if isinstance(node, TableItem):

@@ -28,8 +28,14 @@ from pincite.reading import Finding, Layout, PageFacts, Reading, Style, cell_key
 
 
 def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
+    """Uses the blocks up, so that the document grows into the memory that their words held."""
     builder = _Builder(name, sheets)
-    made = {block: builder.add(block) for block in items}
+    for sheet in sheets:
+        sheet.blocks = []
+    made = {}
+    for block in items:
+        made[block] = builder.add(block)
+        block.lines, block.table, block.inside, block.continuations = [], None, [], []
     for block, item in made.items():
         if block.belongs_to and isinstance(target := made[block.belongs_to], FloatingItem):
             (target.captions if block.label == "caption" else target.footnotes).append(item.get_ref())
@@ -76,7 +82,8 @@ class _Builder:
             item = self.document.add_text(label, text, parent=parent, content_layer=layer)
         if block.label == "formula":
             lines = [line for part in (block, *block.continuations) for line in part.lines]
-            item.text, self.layout.words[item.self_ref] = lines_to_latex(lines, printed.words)
+            item.text, words = lines_to_latex(lines, printed.words)
+            self.layout.set_words(item.self_ref, words)
         else:
             self._keep_words(item.self_ref, printed)
         item.prov = provenance
@@ -131,7 +138,7 @@ class _Builder:
 
     def _keep_words(self, key: str, text: Text) -> None:
         styles = self.styles
-        self.layout.words[key] = text.words
+        self.layout.set_words(key, text.words)
         self.layout.runs[key] = [
             (at, styles.setdefault((word.font, (word.size * 10 + 0.5) // 1 / 10, word.bold, word.italic), len(styles)))
             for at, word in text.runs

@@ -47,7 +47,8 @@ def _ocr_items(reading: Reading, pages: dict[int, ScanFacts]) -> dict[int, dict[
     """The items with an OCR'd word, on the pages that have other words too."""
     recognized = {(page_no, box) for page_no, scan in pages.items() for box in scan.ocr_words}
     items: dict[int, dict[str, None]] = defaultdict(dict)
-    for key, words in reading.layout.words.items() if recognized else ():
+    for key in reading.layout.words if recognized else ():
+        words = reading.layout.words_of(key)
         if word := next((word for word in words if (word.page_no, word.box) in recognized), None):
             items[word.page_no]["/".join(key.split("/")[:3])] = None
     return items
