@@ -1,15 +1,16 @@
 """A source in, validated records out. Nothing here knows of a store, so any process can run it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from pincite.audit.findings import WORDS_NOT_CHUNKED, losses, summary
 from pincite.errors import InputError
+from pincite.read.importing import import_lightly
 from pincite.read.source import Source, may_escalate, read_source
 from pincite.reading import Finding, Layout, Reading
 from pincite.recipe import Recipe
@@ -19,6 +20,7 @@ from pincite.settings import ReadSettings
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
+    from pydantic import BaseModel
 
 
 class Retained(Struct):
@@ -49,6 +51,8 @@ class Built(Struct):
     original_json: bytes | None
     """The engine's own document, where the audit repaired it."""
     losses: list[Finding]
+    input_ids: dict[str, Sequence[int]] = {}
+    """By text, where whoever built it also tokenized it."""
     vectors: dict[str, bytes] = {}
     """By text, where whoever built it also embedded it."""
     runtime: str | None = None
@@ -56,16 +60,23 @@ class Built(Struct):
 
 
 def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
-    if job.retained:
-        document_json = job.retained.document.read_bytes()
-        reading = _retained_reading(document_json, job.retained.layout)
-    else:
-        reading = audited_reading(job.source, job.recipe.read, map_batches)
-        document_json = document_to_json(reading.document)
-    return build_from(reading, document_json, job.document_id, job.source.source_version, job.recipe, job.read_with)
+    retained, source = job.retained, job.source
+    document_json = retained.document.read_bytes() if retained else b""
+    # No variable here may hold the reading, which `build_from` lets go as soon as it can.
+    return build_from(
+        _retained_reading(document_json, retained.layout)
+        if retained
+        else audited_reading(source, job.recipe.read, map_batches),
+        job.document_id,
+        source.source_version,
+        job.recipe,
+        job.read_with,
+        document_json,
+    )
 
 
 def _retained_reading(document_json: bytes, layout_path: Path) -> Reading:
+    import_lightly("docling_core.types.doc")
     from docling_core.types.doc import DoclingDocument
 
     layout = msgspec.json.decode(layout_path.read_bytes(), type=Layout)
@@ -95,20 +106,20 @@ def audited_reading(
 
 def build_from(
     reading: Reading,
-    document_json: bytes,
     document_id: str,
     source_version: str,
     recipe: Recipe,
     read_with: dict[str, str],
+    document_json: bytes = b"",
 ) -> Built:
-    from pincite.audit.accounting import chunk_findings
-    from pincite.audit.review import attach_findings
+    """`document_json` is that of the reading's document, where the caller has it already."""
+    import_lightly("docling_core.transforms.chunker")
     from pincite.chunk.records import make_records
     from pincite.embed.tokenizer import ModelTokenizer
-    from pincite.retained import RetainedDocument
-    from pincite.validate import record_faults
 
     refuse_empty(reading)
+    document_json = document_json or document_to_json(reading.document)
+    original_json = document_to_json(reading.original) if reading.original else None
     records = make_records(
         reading,
         document_id=document_id,
@@ -118,14 +129,24 @@ def build_from(
         settings=recipe.chunk,
         revisions=read_with | chunking_code(),
     )
-    retained, layout = RetainedDocument(document_json), reading.layout
+    layout, pages = reading.layout, len(reading.document.pages)
+    del reading  # The check decodes the document again, into the memory that this frees.
+    _check(records, document_json, layout)
+    return Built(document_json, msgspec.json.encode(layout), records, pages, original_json, losses(layout.findings))
+
+
+def _check(records: list[Record], document_json: bytes, layout: Layout) -> None:
+    """Against the document as it will be stored. What the chunks lack is added to the findings."""
+    from pincite.audit.accounting import chunk_findings
+    from pincite.audit.review import attach_findings
+    from pincite.retained import RetainedDocument
+    from pincite.validate import record_faults
+
+    retained = RetainedDocument(document_json)
     layout.findings += list(chunk_findings(retained, layout, records))
     attach_findings(records, layout.findings)
     if fault := next(record_faults(records, retained), None):
         raise InputError(f"a record made from it is not valid: {fault}")
-    original_json = document_to_json(reading.original) if reading.original else None
-    pages = len(reading.document.pages)
-    return Built(document_json, msgspec.json.encode(layout), records, pages, original_json, losses(layout.findings))
 
 
 def refuse_empty(reading: Reading) -> None:
@@ -137,6 +158,21 @@ def refuse_empty(reading: Reading) -> None:
 
 
 def document_to_json(document: "DoclingDocument") -> bytes:
-    """Without each table's `grid`, which repeats its cells and which docling-core derives again on loading."""
-    without_grid = {"tables": {"__all__": {"data": {"grid"}}}}
-    return document.model_dump_json(by_alias=True, exclude_none=True, exclude=without_grid).encode()
+    """Without each table's `grid`, which repeats its cells and which docling-core derives again on loading.
+
+    Docling would copy the whole document into dicts first, so the cells are left out and then written one by one.
+    """
+    without_cells = {"tables": {"__all__": {"data": {"grid": True, "table_cells": {"__all__"}}}}}
+    sections = _members(_model_to_json(document, without_cells))
+    tables = [_members(table) for table in msgspec.json.decode(sections["tables"], type=list[Raw])]
+    for members, table in zip(tables, document.tables, strict=True):
+        members["data"] = _members(members["data"]) | {"table_cells": table.data.table_cells}
+    return msgspec.json.encode(sections | {"tables": tables}, enc_hook=_model_to_json)
+
+
+def _model_to_json(model: "BaseModel", exclude: dict[str, Any] | None = None) -> Raw:
+    return Raw(model.__pydantic_serializer__.to_json(model, by_alias=True, exclude_none=True, exclude=exclude))
+
+
+def _members(json_object: Raw) -> dict[str, Any]:
+    return msgspec.json.decode(json_object, type=dict[str, Raw])

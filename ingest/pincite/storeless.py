@@ -32,13 +32,12 @@ def build_records(document: "DoclingDocument", *, document_id: str, **options: U
     """Validated records for a document that Docling has converted, with no store and no model weights."""
     from pincite.build import audited_reading, build_from, document_to_json
 
-    source_version = sha256(document_to_json(document)).hexdigest()
+    supplied = document_to_json(document)
     recipe = resolve_recipe(None, **options)
     reading = audited_reading(document, recipe.read)
     read_with = reading_code(False, recipe.read)
-    return build_from(
-        reading, document_to_json(reading.document), document_id, source_version, recipe, read_with
-    ).records
+    unrepaired = b"" if reading.original else supplied
+    return build_from(reading, document_id, sha256(supplied).hexdigest(), recipe, read_with, unrepaired).records
 
 
 def convert(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pincite.audit.findings import losses
-from pincite.build import audited_reading, build_from, document_to_json, refuse_empty
+from pincite.build import audited_reading, build_from, refuse_empty
 from pincite.export.formats import Output, write
 from pincite.read.source import Source, goes_to_an_engine
 from pincite.reading import Finding
@@ -32,8 +32,8 @@ def export_source(
 
     def records() -> list[Record]:
         assert isinstance(settings, Recipe)
-        content, read_with = document_to_json(reading.document), reading_code(source.by_engine, read)
-        return build_from(reading, content, document_id, source.source_version, settings, read_with).records
+        read_with = reading_code(source.by_engine, read)
+        return build_from(reading, document_id, source.source_version, settings, read_with).records
 
     drawable = source.path if goes_to_an_engine(source.name, False) else None
     subject = Subject(reading.document, reading.layout, records, output.pages, drawable, source.password)

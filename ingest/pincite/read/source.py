@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from pincite.errors import InputError
 from pincite.read import formats
+from pincite.read.importing import import_lightly
 from pincite.reading import Reading
 from pincite.settings import ReadSettings
 
@@ -54,6 +55,7 @@ def read_source(source: Source, settings: ReadSettings, map_batches: Callable[..
             return _read_pdf(pdf, settings, map_batches)
     if suffix not in SUFFIXES and not source.supplied:
         raise InputError(f"its format is not one that pincite reads ({' '.join(sorted(SUFFIXES))})")
+    import_lightly("docling_core.types.doc")
     from pincite.read.formats.reader import read_format
 
     if source.supplied:

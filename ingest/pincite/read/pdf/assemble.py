@@ -24,6 +24,7 @@ from pincite.read.pdf.lines import in_reading_order
 from pincite.read.pdf.marks import ENUMERATOR, list_marker
 from pincite.read.pdf.page import UNREADABLE, Table
 from pincite.read.pdf.text import CellText, Text, Vocabulary, viewer_box
+from pincite.read.slim import slim
 from pincite.reading import Finding, Layout, PageFacts, Reading, Style, cell_key
 
 
@@ -34,7 +35,7 @@ def assemble(name: str, sheets: list[Sheet], items: list[Block]) -> Reading:
         sheet.blocks = []
     made = {}
     for block in items:
-        made[block] = builder.add(block)
+        made[block] = slim(builder.add(block))
         block.lines, block.table, block.inside, block.continuations = [], None, [], []
     for block, item in made.items():
         if block.belongs_to and isinstance(target := made[block.belongs_to], FloatingItem):
@@ -120,20 +121,19 @@ class _Builder:
             if text.words:
                 self._keep_words(cell_key(item.self_ref, cell.row, cell.column), text)
             left, top, right, bottom = viewer_box(cell.box, sheet)
-            item.data.table_cells.append(
-                TableCell(
-                    text=str(text),
-                    bbox=BoundingBox(l=left, t=top, r=right, b=bottom),
-                    row_span=cell.row_span,
-                    col_span=cell.column_span,
-                    start_row_offset_idx=cell.row,
-                    end_row_offset_idx=cell.row + cell.row_span,
-                    start_col_offset_idx=cell.column,
-                    end_col_offset_idx=cell.column + cell.column_span,
-                    column_header=cell.row < table.header_rows,
-                    row_section=cell.row in table.group_rows and bool(cell.lines),
-                )
+            made = TableCell(
+                text=str(text),
+                bbox=slim(BoundingBox(l=left, t=top, r=right, b=bottom)),
+                row_span=cell.row_span,
+                col_span=cell.column_span,
+                start_row_offset_idx=cell.row,
+                end_row_offset_idx=cell.row + cell.row_span,
+                start_col_offset_idx=cell.column,
+                end_col_offset_idx=cell.column + cell.column_span,
+                column_header=cell.row < table.header_rows,
+                row_section=cell.row in table.group_rows and bool(cell.lines),
             )
+            item.data.table_cells.append(slim(made))
         return item
 
     def _keep_words(self, key: str, text: Text) -> None:
@@ -159,4 +159,4 @@ class _Builder:
         height = self.document.pages[block.page_no].size.height
         top, bottom = round(height - top, 3), round(height - bottom, 3)
         box = BoundingBox(l=left, t=top, r=right, b=bottom, coord_origin=CoordOrigin.BOTTOMLEFT)
-        return ProvenanceItem(page_no=block.page_no, bbox=box, charspan=(start, end))
+        return slim(ProvenanceItem(page_no=block.page_no, bbox=slim(box), charspan=(start, end)))

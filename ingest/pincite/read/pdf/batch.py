@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from pypdfium2 import PdfDocument
@@ -15,7 +15,7 @@ from pincite.read.pdf.ocr.facts import OCR_FONT, ScanFacts, unread_facts
 from pincite.read.pdf.ocr.inherited import layer_findings
 from pincite.read.pdf.ocr.judge import judge
 from pincite.read.pdf.ocr.languages import chosen_language
-from pincite.read.pdf.page import Page
+from pincite.read.pdf.page import Page, Word
 from pincite.read.pdf.paragraphs import lines_to_paragraphs
 from pincite.read.pdf.tables.find import find_tables
 from pincite.read.pdf.text import viewer_box
@@ -48,7 +48,22 @@ def ocr_batch(batch: Batch) -> bytes:
 
 
 def decode_pages(results: Iterable[bytes]) -> list[ReadPage | None]:
-    return [page for encoded in results for page in msgspec.msgpack.decode(encoded, type=list[ReadPage | None])]
+    pages: list[ReadPage | None] = []
+    for encoded in results:
+        batch = msgspec.msgpack.decode(encoded, type=list[ReadPage | None])
+        _share_values(word for page in batch if page for block in page.sheet.blocks for word in block.words)
+        pages += batch
+    return pages
+
+
+def _share_values(words: Iterable[Word]) -> None:
+    """Decoding gives each word its own copy of what many have in common, which is half of their memory."""
+    values: dict[Any, Any] = {}
+    shared = values.setdefault
+    for word in words:
+        word.text, word.font = shared(word.text, word.text), shared(word.font, word.font)
+        word.top, word.bottom = shared(word.top, word.top), shared(word.bottom, word.bottom)
+        word.size = shared(word.size, word.size)
 
 
 def _pages(batch: Batch) -> Iterator[Page]:

@@ -71,6 +71,13 @@ class Block(Struct, eq=False):
         return self.lines[0].size
 
     @property
+    def words(self) -> list[Word]:
+        """Those of its lines or of its cells."""
+        if self.table:
+            return [word for cell in self.table.cells for line in cell.lines for word in line]
+        return [word for line in self.lines for word in line.words]
+
+    @property
     def word_count(self) -> int:
         return sum(len(line.words) for line in self.lines)
 

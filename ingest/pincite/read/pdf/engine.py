@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from pincite.read.importing import import_lightly
 from pincite.read.pdf.batch import Batch, decode_pages, ocr_batch, read_batch
 from pincite.read.pdf.block import Block, Sheet
 from pincite.read.pdf.body import body_type
@@ -42,6 +43,7 @@ def read_pdf(
     starts = range(0, len(pages), size)
     results = map_batches(read_batch, [Batch(path, pages[n : n + size], password, settings) for n in starts])
     # Importing Docling takes about a second, in which other processes can already work on the batches.
+    import_lightly("docling_core.types.doc")
     from pincite.read.pdf.assemble import assemble
 
     read = decode_pages(results)
