@@ -12,7 +12,7 @@ from pincite import Store
 from pincite.build import Job
 from pincite.errors import UsageError
 from pincite.read.source import Source
-from pincite.run import indexing, spark
+from pincite.run import embedding, spark
 from pincite.run.spark_context import started
 from pincite.run.spark_task import Task, code_for, run_task
 from pincite.settings import Limits
@@ -56,7 +56,7 @@ def test_a_cluster_that_loses_executors_gives_the_ids_of_a_local_run(tmp_path, m
         expected = ids(local)
     note(folder / "poison.md", "No executor survives this.")
     monkeypatch.setattr(spark, "_on_executor", killing_executors(tmp_path))
-    monkeypatch.setattr(indexing, "shared_encoder", lambda model: pytest.fail("the driver loaded the model"))
+    monkeypatch.setattr(embedding, "shared_encoder", lambda model: pytest.fail("the driver loaded the model"))
     # Spark's own retries would only multiply the executors to start.
     monkeypatch.setenv("PYSPARK_SUBMIT_ARGS", "--conf spark.task.maxFailures=1 pyspark-shell")
 

@@ -19,7 +19,7 @@ from pincite.runtime import cpu_kind, runtime_version
 
 VERDICT_FILE = "verdict.json"
 # Raise this with any change to the converted graph or its check.
-_RECIPE = 2
+_RECIPE = 3
 
 
 class Verdict(msgspec.Struct, frozen=True):

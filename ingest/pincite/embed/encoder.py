@@ -6,18 +6,23 @@ from typing import Protocol
 import numpy as np
 
 from pincite.embed.cuda import has_cuda
-from pincite.embed.model import ModelSpec, Role
+from pincite.embed.model import InputIds, ModelSpec, Role
 
 
 class Encoder(Protocol):
     """Safe to share between threads."""
 
-    @property
-    def runtime(self) -> str:
-        """What computes the vectors, for the run's manifest."""
+    runtime: str
+    """What computes the vectors, for the run's manifest."""
+    texts_per_call: int
+    calls_at_once: int
+    """The least that keeps it busy."""
 
-    def encode(self, texts: Sequence[str], role: Role) -> np.ndarray:
-        """One float32 row of unit length for each text. A text over the model's limit is a ModelError."""
+    def encode(self, texts: Sequence[str], role: Role, input_ids: InputIds | None = None) -> np.ndarray:
+        """One float32 row of unit length for each text. A text over the model's limit is a ModelError.
+
+        A caller that has the texts' `input_ids` saves the tokenizer's load.
+        """
 
 
 def load_encoder(spec: ModelSpec, notify: Callable[[str], None] | None = None) -> Encoder:

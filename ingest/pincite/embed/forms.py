@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+PADDING = -1
+"""The id that a calibrated graph ignores at the end of a text."""
+
 
 class Form(Struct, frozen=True):
     name: str

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from pincite.errors import ModelError
 from pincite.manifest import ModelChoice
 
 Role = Literal["query", "document"]
+InputIds = Sequence[Sequence[int]]
 
 # The e5 family was trained with these prompts and does not declare them. Its instruct models take others.
 _E5_NAME = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!.*instruct)", re.IGNORECASE)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pincite.embed.forms import PADDING
 from pincite.embed.int8 import balance, floats, int8_rows, ints, op, product, product_by_token, rounded
 from pincite.embed.windows import Windows
 from pincite.runtime import openvino
@@ -71,15 +72,18 @@ class _Graph:
         self._ranges = ranges
         self._head_size = config.hidden_size // config.num_attention_heads
         self._ids = op.parameter([1, -1], np.int64)
-        self._length = length = op.gather(op.shape_of(self._ids), ints(1), ints(0))
-        self._positions = op.range(ints(0), length, ints(1), "i32")
+        padded = op.gather(op.shape_of(self._ids), ints(1), ints(0))
+        length = op.reduce_sum(op.convert(op.not_equal(self._ids, ints(PADDING)), "i64"), ints([0, 1]))
+        self._positions = op.range(ints(0), padded, ints(1), "i32")
         self._turns = {kind: self._rotary(rope["rope_theta"]) for kind, rope in config.rope_parameters.items()}
-        self._windows = Windows(length, config.sliding_window)
+        self._windows = Windows(length, padded, config.sliding_window)
 
     def build(self) -> Any:
         whole, scales = int8_rows(self._weights["embeddings.tok_embeddings"])
-        looked_up = op.convert(op.gather(op.constant(whole), self._ids, ints(0)), "f32")
-        tokens = looked_up * op.gather(floats(scales), self._ids, ints(0))
+        ids = op.maximum(self._ids, ints(0))
+        tokens = op.convert(op.gather(op.constant(whole), ids, ints(0)), "f32") * op.gather(
+            floats(scales), ids, ints(0)
+        )
         tokens = self._normed(tokens) * floats(self._weights["embeddings.norm"])
         wanted = self._tokens_wanted()
         for layer, kind in enumerate(self._config.layer_types):
@@ -100,17 +104,17 @@ class _Graph:
     def _attention(self, layer: str, kind: str, tokens: Any, taken: int | None, given: int | None) -> Any:
         norm = self._weights.get(f"{layer}attn_norm")  # The first layer has none.
         bytes_, weights = self._in_range(tokens if norm is None else self._normed(tokens), f"{layer}attn.Wqkv", norm)
+        weights[: self._config.hidden_size] *= self._head_size**-0.5
         query, key, value = (self._by_head(product(bytes_, part)) for part in np.split(weights, 3))
         turn = [_first(table, taken, axis=2) for table in self._turns[kind]]
         query, key = _first(self._turned(query, *turn), given, axis=2), self._turned(key, *turn)
         if kind != "sliding_attention":
-            heads = op.scaled_dot_product_attention(query, key, value)
+            heads = self._windows.attend_everywhere(query, key, value)
         elif given is None:
             heads = self._windows.attend(query, key, value)
         else:
             heads = self._windows.attend_at_start(query, key, value, given)
         joined = op.reshape(op.transpose(heads, ints([0, 2, 1, 3])), ints([1, -1, self._config.hidden_size]), False)
-        joined = op.slice(joined, ints([0]), op.unsqueeze(self._length, ints([0])), ints([1]), ints([1]))
         return product(*self._in_range(joined, f"{layer}attn.Wo"))
 
     def _feed_forward(self, layer: str, tokens: Any) -> Any:

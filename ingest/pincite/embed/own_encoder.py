@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pincite.embed.files import first_line
-from pincite.embed.model import ModelSpec, Role
+from pincite.embed.model import InputIds, ModelSpec, Role
 from pincite.embed.own import object_for
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
@@ -28,13 +28,14 @@ class OwnEncoder:
         self._spec, self._own = spec, spec.own
         self._tokenizer = ModelTokenizer(spec)
         self.runtime = f"endpoint {spec.own.url}" if spec.own.url else "Python object"
+        self.texts_per_call, self.calls_at_once = TEXTS_PER_BATCH, REQUESTS_IN_FLIGHT if spec.own.url else 1
 
-    def encode(self, texts: Sequence[str], role: Role) -> np.ndarray:
+    def encode(self, texts: Sequence[str], role: Role, input_ids: InputIds | None = None) -> np.ndarray:
         if not texts:
             return np.empty((0, self._own.size or 0), np.float32)
-        lengths = [len(ids) for ids in self._tokenizer.input_ids(texts, role)]
+        lengths = [len(ids) for ids in input_ids or self._tokenizer.input_ids(texts, role)]
         pending = list(batches([self._spec.prompt(role) + text for text in texts], lengths))
-        if not self._own.url or len(pending) == 1:
+        if not self._own.url or len(texts) <= self.texts_per_call:  # Such calls come several at once.
             return np.vstack([self._vectors(batch) for batch in pending])
         with ThreadPoolExecutor(REQUESTS_IN_FLIGHT) as pool:
             return np.vstack(list(pool.map(self._vectors, pending)))

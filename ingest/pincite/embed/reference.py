@@ -6,7 +6,7 @@ from threading import Lock
 import numpy as np
 
 from pincite.embed.files import first_line, weights_folder
-from pincite.embed.model import ModelSpec, Role
+from pincite.embed.model import InputIds, ModelSpec, Role
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
 
@@ -16,6 +16,8 @@ _BATCH_SIZES = {"cpu": 1, "cuda": 32}
 
 class ReferenceEncoder:
     """Always float32, whatever type the weights were saved in. Code that ships with a model is never run."""
+
+    texts_per_call, calls_at_once = 128, 1
 
     def __init__(self, spec: ModelSpec, device: str) -> None:
         folder = weights_folder(spec.name, spec.revision)
@@ -33,10 +35,11 @@ class ReferenceEncoder:
         self._tokenizer = ModelTokenizer(spec)
         self._lock = Lock()  # transformers changes its tokenizer's settings in every call.
 
-    def encode(self, texts: Sequence[str], role: Role) -> np.ndarray:
+    def encode(self, texts: Sequence[str], role: Role, input_ids: InputIds | None = None) -> np.ndarray:
         if not texts:
             return np.empty((0, self.model.get_embedding_dimension()), np.float32)
-        self._tokenizer.input_ids(texts, role)  # Refuses what sentence-transformers would cut short.
+        if not input_ids:
+            self._tokenizer.input_ids(texts, role)  # Refuses what sentence-transformers would cut short.
         with self._lock:
             return self.model.encode(
                 list(texts),

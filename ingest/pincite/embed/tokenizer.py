@@ -1,8 +1,9 @@
 """The embedding model's own tokenizer, which counts what the encoder receives and never truncates."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from threading import Lock
 
 from tokenizers import Tokenizer, normalizers
 
@@ -11,18 +12,25 @@ from pincite.embed.model import ModelSpec, Role, input_module_folder, read_confi
 from pincite.embed.tiktoken_vocabulary import TiktokenVocabulary
 from pincite.errors import ModelError
 
+_loading = Lock()
+
 
 class ModelTokenizer:
-    """Cheap to make, since the vocabulary is loaded once a process, and safe to share between threads."""
+    """Cheap to make, since the vocabulary is loaded once a process, when first used, and safe to share between threads."""
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
         if own := spec.own:
             self.revision = f"{own.tokenizer}@{own.tokenizer_revision}".removesuffix("@") + f" for {spec.identity}"
-            self._tokenizer = _load(own.tokenizer, own.tokenizer_revision)
+            self._source = own.tokenizer, own.tokenizer_revision
         else:
             self.revision = f"{spec.name}@{spec.revision}"
-            self._tokenizer = _load(spec.name, spec.revision)
+            self._source = spec.name, spec.revision
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer | TiktokenVocabulary:
+        with _loading:
+            return _load(*self._source)
 
     def count(self, text: str) -> int:
         """The tokens of the text alone."""

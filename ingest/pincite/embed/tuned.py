@@ -1,7 +1,8 @@
-"""A converted model on OpenVINO: one unpadded text a request, one stream a core."""
+"""A converted model on OpenVINO: one text a request, one stream a core."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pincite.embed.files import first_line
-from pincite.embed.forms import Form
-from pincite.embed.model import ModelSpec, Role
+from pincite.embed.forms import PADDING, Form
+from pincite.embed.model import InputIds, ModelSpec, Role
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import ModelError
 from pincite.runtime import core, openvino, runtime_version
@@ -18,12 +19,11 @@ from pincite.threads import allowed_threads, cores
 
 # A second request waits in each stream, so that no core idles while a Python thread waits for the GIL.
 _REQUESTS_PER_STREAM = 2
-# Each stream keeps kernels for the text lengths it has seen, about 1 MB a length. The streams share this many.
-_KEPT_LENGTHS = 64
-# With fewer, the layers of one request would push out each other's kernels.
-_LEAST_KERNELS = 16
-# Queries are short, so their lengths recur, and making the kernels would be a third of their time.
-_QUERY_KERNELS = 2048
+# Making the kernels for a new length adds a third to a text's time, and they take about 1 MB.
+# Queries are short and padded texts have few lengths, so those recur. Otherwise the streams share a small cache.
+_KERNELS_OF_RECURRING_LENGTHS = 2048
+_SHARED_KERNELS, _LEAST_KERNELS = 64, 16
+_SHORT_TEXT = 64
 
 
 class TunedEncoder:
@@ -33,23 +33,29 @@ class TunedEncoder:
         self._form = form
         self._tokenizer = ModelTokenizer(spec)
         self._cores = allowed_threads.get() or cores()
+        self.texts_per_call, self.calls_at_once = 1, self._cores * _REQUESTS_PER_STREAM
         # A loaded model points into this memory map without keeping it alive.
         self._blob = openvino.tensor_from_file(folder / form.file_name)
         self._models: dict[int, Any] = {}
         self._lock = Lock()
 
-    def encode(self, texts: Sequence[str], role: Role) -> np.ndarray:
-        inputs = self._tokenizer.input_ids(texts, role)
-        if role == "query" and len(inputs) == 1:
-            return _embed(self._model(streams=1), inputs[0])
-        model = self._model(streams=self._cores)
-        vectors = np.empty((len(inputs), model.output().partial_shape[1].get_length()), np.float32)
-        # With the short texts last, all streams finish at about the same time.
-        order = sorted(range(len(inputs)), key=lambda index: -len(inputs[index]))
-        with ThreadPoolExecutor(self._cores * _REQUESTS_PER_STREAM) as pool:
-            for index, vector in zip(order, pool.map(lambda index: _embed(model, inputs[index]), order), strict=True):
-                vectors[index] = vector[0]
-        return vectors
+    def encode(self, texts: Sequence[str], role: Role, input_ids: InputIds | None = None) -> np.ndarray:
+        inputs = input_ids or self._tokenizer.input_ids(texts, role)
+        model = self._model(streams=1 if role == "query" and len(inputs) == 1 else self._cores)
+        embed = partial(self._embed, model)
+        if len(inputs) == 1:
+            return embed(inputs[0])[None]
+        with ThreadPoolExecutor(self.calls_at_once) as pool:
+            vectors = np.array(list(pool.map(embed, inputs)), np.float32)
+        return vectors.reshape(len(inputs), model.output().partial_shape[1].get_length())
+
+    def _embed(self, model: Any, input_ids: Sequence[int]) -> np.ndarray:
+        step = 1 if not self._form.calibrated else 4 if len(input_ids) <= _SHORT_TEXT else 16
+        request = model.create_infer_request()
+        request.start_async([np.array([[*input_ids, *[PADDING] * (-len(input_ids) % step)]], np.int64)])
+        request.wait()
+        (vector,) = request.get_output_tensor().data
+        return vector / np.linalg.norm(vector)
 
     def _model(self, streams: int) -> Any:
         """The model with the cores shared out among this many streams, loaded when first needed."""
@@ -59,7 +65,8 @@ class TunedEncoder:
             return self._models[streams]
 
     def _load(self, streams: int) -> Any:
-        kernels = _QUERY_KERNELS if streams == 1 < self._cores else max(_KEPT_LENGTHS // streams, _LEAST_KERNELS)
+        recurring = self._form.calibrated or streams == 1 < self._cores
+        kernels = _KERNELS_OF_RECURRING_LENGTHS if recurring else max(_SHARED_KERNELS // streams, _LEAST_KERNELS)
         settings = {
             **self._form.settings,
             "NUM_STREAMS": str(streams),
@@ -71,12 +78,3 @@ class TunedEncoder:
             return core.import_model(self._blob, "CPU", settings)
         except RuntimeError as error:
             raise ModelError(f"cannot load the converted model, delete {self._folder}: {first_line(error)}") from error
-
-
-def _embed(model: Any, input_ids: list[int]) -> np.ndarray:
-    """The text's vector, as a matrix of one row."""
-    request = model.create_infer_request()
-    request.start_async([np.array([input_ids], np.int64)])
-    request.wait()
-    vector = request.get_output_tensor().data
-    return vector / np.linalg.norm(vector)

@@ -11,6 +11,7 @@ from pincite.build import Built, Job, build
 from pincite.embedder import shared_encoder
 from pincite.recipe import Recipe
 from pincite.run import pool
+from pincite.run.tokenizing import build_and_tokenize
 from pincite.settings import Limits
 from pincite.store.index import import_chroma
 from pincite.store.parts import Parts
@@ -45,18 +46,25 @@ def cluster_for(spark: "Spark | None", parts: Parts, embed: bool) -> AbstractCon
 
 
 def build_each(
-    work: Callable[[T, BuildJob], R], items: Sequence[T], recipe: Recipe, limits: Limits, cluster: Cluster | None
+    work: Callable[[T, BuildJob], R],
+    items: Sequence[T],
+    recipe: Recipe,
+    limits: Limits,
+    cluster: Cluster | None,
+    tokenize: bool = False,
 ) -> AbstractContextManager[Iterator[tuple[T, Future[R]]]]:
     """`work` runs in a thread, with an item and the function that builds a job. Few documents share out the cores."""
     if cluster:
         return pool.in_order(_on_cluster(work, cluster, limits), items, cluster.slots())
     at_once = cores() if recipe.read.engine == "fast" else 1  # Each worker would load an engine's models.
-    build_job = partial(build_in_worker, threads=max(1, cores() // max(1, len(items))), limits=limits)
+    build_job = partial(
+        build_in_worker, threads=max(1, cores() // max(1, len(items))), limits=limits, tokenize=tokenize
+    )
     return pool.in_order(lambda item: work(item, build_job), items, at_once)
 
 
-def build_in_worker(job: Job, threads: int, limits: Limits) -> Built:
-    return pool.call(build, job, pool.spreading(threads, limits), limits=limits)
+def build_in_worker(job: Job, threads: int, limits: Limits, tokenize: bool = False) -> Built:
+    return pool.call(build_and_tokenize if tokenize else build, job, pool.spreading(threads, limits), limits=limits)
 
 
 def _on_cluster(work: Callable[[T, BuildJob], R], cluster: Cluster, limits: Limits) -> Callable[[T], R]:

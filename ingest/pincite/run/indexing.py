@@ -1,42 +1,11 @@
-"""Embed the texts that have no vector yet, and bring Chroma level with the catalog."""
+"""Bring Chroma level with the catalog."""
 
-from collections.abc import Iterable
-
-from pincite.build import Built
-from pincite.embedder import shared_encoder
-from pincite.record import Record
-from pincite.run.writer import Progress, Writer
+from pincite.run.embedding import Embedding
+from pincite.run.writer import Writer
 from pincite.store.collection import Collection
 from pincite.store.database import as_list
 from pincite.store.entries import CHUNKS_PER_BATCH, IDS_FOR_CHROMA, SEARCHABLE_IDS, entries_for, searchable_records
 from pincite.store.parts import Parts
-
-# Vectors are saved after each slice, so a stopped run loses little. Cores idle only at a slice's end.
-_TEXTS_PER_SLICE = 128
-
-
-def embed_built(writer: Writer, built: Built, document_id: str) -> None:
-    """Keep the vectors that came with the build, and make the rest here."""
-    if built.vectors:
-        writer.parts.vectors(writer.recipe).add(list(built.vectors), built.vectors.values())
-        writer.parts.catalog.count_change()
-        writer.manifest.runtime = built.runtime
-        writer.manifest.embedded += len(built.vectors)
-    embed(writer, built.records, document_id)
-
-
-def embed(writer: Writer, records: Iterable[Record], document_id: str) -> None:
-    vectors = writer.parts.vectors(writer.recipe)
-    texts = vectors.missing(record.embedding_text for record in records)
-    for start in range(0, len(texts), _TEXTS_PER_SLICE):
-        writer.on_progress(Progress("embedding", start, len(texts), document_id))
-        encoder, some = shared_encoder(writer.recipe.model), texts[start : start + _TEXTS_PER_SLICE]
-        vectors.add(some, (vector.tobytes() for vector in encoder.encode(some, "document")))
-        writer.parts.catalog.count_change()
-        writer.manifest.runtime = encoder.runtime
-        writer.manifest.embedded += len(some)
-    if texts:
-        writer.on_progress(Progress("embedding", len(texts), len(texts), document_id))
 
 
 def sync_if_due(writer: Writer) -> None:
@@ -72,7 +41,8 @@ def _apply_queue(writer: Writer, may_embed: bool) -> bool:
     while chunk_ids := parts.db.column(next_batch, last, CHUNKS_PER_BATCH):
         last, records = chunk_ids[-1], searchable_records(parts, chunk_ids)
         if may_embed:
-            embed(writer, records, "")
+            with Embedding(writer) as embedding:
+                embedding.finish(records, "")
         entries = entries_for(parts, records, writer.recipe)
         with parts.index.open(writer.recipe.model) as collection:
             collection.remove(chunk_ids)

@@ -13,6 +13,7 @@ from pincite.run import indexing
 from pincite.run.admission import admit
 from pincite.run.batches import in_batches
 from pincite.run.building import BuildJob, Cluster, build_each, load_meanwhile
+from pincite.run.embedding import Embedding
 from pincite.run.inputs import Input
 from pincite.run.intake import Converter, Found, converted
 from pincite.run.writer import Progress, Writer
@@ -45,8 +46,10 @@ def _ingest(
     writer: Writer, found: Sequence[Input | InputResult], index: bool, password: str | None, cluster: Cluster | None
 ) -> None:
     changed = list(_report_all_but_changed(writer, found))
-    with build_each(partial(_build, writer, password), changed, writer.recipe, writer.limits, cluster) as builds:
-        if changed and index and not cluster:
+    embedding, embeds_here = Embedding(writer), index and not cluster
+    work = partial(_build, writer, password, embedding)
+    with embedding, build_each(work, changed, writer.recipe, writer.limits, cluster, embeds_here) as builds:
+        if changed and embeds_here:
             load_meanwhile(writer.recipe)
         for done, (entry, future) in enumerate(builds):
             writer.on_progress(Progress("documents", done, len(changed), entry.document_id))
@@ -56,7 +59,7 @@ def _ingest(
                 writer.report(_failure(entry, str(error)))
                 continue
             if index:
-                indexing.embed_built(writer, built, entry.document_id)
+                embedding.finish_built(built, entry.document_id)
                 writer.parts.catalog.save_setting("indexed", True)
             _commit(writer, entry, job, built)
             if index:
@@ -108,7 +111,9 @@ def _details(entry: Input, stored: Document | None) -> Details:
     return Details(entry.location, metadata, entry.download)
 
 
-def _build(writer: Writer, password: str | None, entry: Input, build_job: BuildJob) -> tuple[Job, Built]:
+def _build(
+    writer: Writer, password: str | None, embedding: Embedding, entry: Input, build_job: BuildJob
+) -> tuple[Job, Built]:
     """The worker reads the retained copy, so the records are those of the bytes that are kept."""
     admit(entry.content, entry.name, entry.supplied, password, writer.limits)
     folder = writer.parts.folder
@@ -119,7 +124,10 @@ def _build(writer: Writer, password: str | None, entry: Input, build_job: BuildJ
         raise InputError(error.strerror) from error
     source = Source(folder.source(source_version), entry.name, source_version, supplied, password)
     job = Job(entry.document_id, source, writer.recipe)
-    return job, build_job(job)
+    built = build_job(job)
+    if built.input_ids:
+        embedding.start(built.records, built.input_ids)
+    return job, built
 
 
 def _commit(writer: Writer, entry: Input, job: Job, built: Built) -> None:

@@ -14,6 +14,7 @@ from pincite.manifest import InputResult, Manifest, Outcome, load_manifest
 from pincite.recipe import Options, resolve_recipe
 from pincite.run import indexing
 from pincite.run.building import Spark, cluster_for
+from pincite.run.embedding import Embedding
 from pincite.run.intake import PathLike
 from pincite.run.plan import Rebuilder, Rebuilt, Step
 from pincite.run.session import write_lock, writing
@@ -144,7 +145,8 @@ def _kept_aside(writer: Writer, document: Document) -> int | None:
 
 def _embed(writer: Writer, rebuilt: Rebuilt) -> None:
     if rebuilt.built and writer.parts.is_indexed:
-        indexing.embed_built(writer, rebuilt.built, rebuilt.document.document_id)
+        with Embedding(writer) as embedding:
+            embedding.finish_built(rebuilt.built, rebuilt.document.document_id)
 
 
 def _keep(writer: Writer, rebuilt: Rebuilt) -> int:
