@@ -3,51 +3,72 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pincite.errors import InputError, ModelError, NotFoundError, PinciteError, StoreError, UsageError
+if TYPE_CHECKING:  # `as` tells a type checker that the name is public.
+    from pincite.api import Store as Store
+    from pincite.compare.difference import Difference as Difference
+    from pincite.embed.own import Embedder as Embedder
+    from pincite.embed.own import Endpoint as Endpoint
+    from pincite.errors import InputError as InputError
+    from pincite.errors import ModelError as ModelError
+    from pincite.errors import NotFoundError as NotFoundError
+    from pincite.errors import PinciteError as PinciteError
+    from pincite.errors import StoreError as StoreError
+    from pincite.errors import UsageError as UsageError
+    from pincite.evaluate.results import Evaluation as Evaluation
+    from pincite.manifest import InputResult as InputResult
+    from pincite.manifest import Manifest as Manifest
+    from pincite.query.cite import Citation as Citation
+    from pincite.query.claims.evidence import Evidence as Evidence
+    from pincite.query.context import Context as Context
+    from pincite.query.graph.graph import Graph as Graph
+    from pincite.query.ground import Claim as Claim
+    from pincite.query.ground import Grounding as Grounding
+    from pincite.query.listing import Listed as Listed
+    from pincite.query.locate.match import Match as Match
+    from pincite.query.outline import Section as Section
+    from pincite.query.pages import PageImage as PageImage
+    from pincite.query.passages.writing import Passage as Passage
+    from pincite.query.search import Hit as Hit
+    from pincite.query.status import Status as Status
+    from pincite.query.table import Table as Table
+    from pincite.record import Record as Record
+    from pincite.record import Region as Region
+    from pincite.report import Report as Report
+    from pincite.run.reindex import Reindexed as Reindexed
+    from pincite.run.writer import Progress as Progress
+    from pincite.settings import Limits as Limits
+    from pincite.storeless import build_records as build_records
+    from pincite.storeless import convert as convert
 
-if TYPE_CHECKING:
-    from pincite.api import Store
-    from pincite.embed.own import Embedder, Endpoint
-    from pincite.query.cite import Citation
-    from pincite.query.locate.match import Match
-    from pincite.query.search import Hit
-    from pincite.record import Record, Region
-    from pincite.settings import Limits
-    from pincite.storeless import build_records, convert
-
-__all__ = [
-    "Citation",
-    "Embedder",
-    "Endpoint",
-    "Hit",
-    "InputError",
-    "Limits",
-    "Match",
-    "ModelError",
-    "NotFoundError",
-    "PinciteError",
-    "Record",
-    "Region",
-    "Store",
-    "StoreError",
-    "UsageError",
-    "build_records",
-    "convert",
-]
-
-_HOMES = {
-    "Citation": "query.cite",
-    "Embedder": "embed.own",
-    "Endpoint": "embed.own",
-    "Hit": "query.search",
-    "Limits": "settings",
-    "Match": "query.locate.match",
-    "Record": "record",
-    "Region": "record",
-    "Store": "api",
-    "build_records": "storeless",
-    "convert": "storeless",
+_NAMES = {
+    "api": ["Store"],
+    "compare.difference": ["Difference"],
+    "embed.own": ["Embedder", "Endpoint"],
+    "errors": ["InputError", "ModelError", "NotFoundError", "PinciteError", "StoreError", "UsageError"],
+    "evaluate.results": ["Evaluation"],
+    "manifest": ["InputResult", "Manifest"],
+    "query.cite": ["Citation"],
+    "query.claims.evidence": ["Evidence"],
+    "query.context": ["Context"],
+    "query.graph.graph": ["Graph"],
+    "query.ground": ["Claim", "Grounding"],
+    "query.listing": ["Listed"],
+    "query.locate.match": ["Match"],
+    "query.outline": ["Section"],
+    "query.pages": ["PageImage"],
+    "query.passages.writing": ["Passage"],
+    "query.search": ["Hit"],
+    "query.status": ["Status"],
+    "query.table": ["Table"],
+    "record": ["Record", "Region"],
+    "report": ["Report"],
+    "run.reindex": ["Reindexed"],
+    "run.writer": ["Progress"],
+    "settings": ["Limits"],
+    "storeless": ["build_records", "convert"],
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -55,3 +76,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'pincite' has no attribute {name!r}")
     return getattr(import_module(f"pincite.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

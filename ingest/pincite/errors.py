@@ -25,3 +25,8 @@ class StoreError(PinciteError):
 
 class NotFoundError(PinciteError):
     """The store has no such chunk, document or run."""
+
+
+def wrong_value(what: str, error: Exception) -> UsageError:
+    """From one of msgspec's errors, which name a field as a JSON path."""
+    return UsageError(f"{what}: {str(error).replace('`$.', '`')}")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from pincite.errors import UsageError
+from pincite.errors import wrong_value
 from pincite.manifest import Manifest
 from pincite.settings import Limits
 
@@ -19,4 +19,4 @@ def resolve_limits(given: GivenLimits, manifest: Manifest | None = None, saved: 
     try:
         return msgspec.convert(msgspec.structs.asdict(base) | changes, Limits)
     except msgspec.ValidationError as error:
-        raise UsageError(f"wrong limit: {str(error).replace('`$.', '`')}") from error
+        raise wrong_value("wrong limit", error) from error

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from pincite.embed.model import ModelSpec, resolve_model
-from pincite.errors import UsageError
+from pincite.errors import UsageError, wrong_value
 from pincite.manifest import Manifest, ModelChoice
 from pincite.read.pdf.ocr.languages import chosen_language
 from pincite.settings import (
@@ -70,7 +70,7 @@ def changed(settings: _Settings, options: Any) -> _Settings:
     try:
         checked = msgspec.convert(msgspec.to_builtins(settings) | given, type(settings))
     except msgspec.ValidationError as error:
-        raise UsageError(f"wrong setting: {str(error).replace('`$.', '`')}") from error
+        raise wrong_value("wrong setting", error) from error
     if isinstance(checked, ReadSettings):
         chosen_language(checked.ocr_lang)
     return checked
