@@ -3,7 +3,7 @@ import shutil
 
 from PIL import Image
 
-from pincite.apps.cli import app
+from pincite.apps.cli.commands import make_app
 from stores import MODEL, PROJECT, QUESTION, SAMPLE, note, pincite, python
 
 
@@ -35,6 +35,35 @@ def test_exit_status(store, tmp_path):
     assert pincite("ingest", *paths, "--max-tokens", 9999, "--store", store.path, check=False).returncode == 2
 
 
+def test_a_mistyped_path_makes_no_store(tmp_path):
+    done = pincite("ingest", "reprots", cwd=tmp_path, check=False)
+    assert (done.returncode, done.stderr) == (1, "error: reprots: no such file or folder\n")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_long_run_lists_only_what_was_not_stored(store, tmp_path):
+    for number in range(25):
+        note(tmp_path / "notes" / f"{number}.md", f"Fog on day {number}.")
+        (tmp_path / "notes" / f"{number}.zip").touch()
+    (tmp_path / "notes" / "z.pdf").touch()
+    shown = pincite("ingest", tmp_path / "notes", "--no-index", "--store", store.path, check=False).stdout
+    assert shown.splitlines()[2].startswith("notes/z.pdf") and ".md" not in shown
+    assert "and 6 more" in shown and "25 added" in shown
+    planned = pincite("reindex", "--dry-run", "--max-tokens", 64, "--store", store.path).stdout
+    assert "25 documents" in planned and "total of 25" in planned and planned.count(".md") == 20
+
+
+def test_a_query_needs_no_quotes(sample_store):
+    shown = pincite("search", "life", "rafts", "--mode", "keyword", "-k", 1, "--store", sample_store.path).stdout
+    assert "3. Safety" in shown
+
+
+def test_a_picture_in_a_missing_folder_is_one_line(sample_store, tmp_path):
+    target, chunk_id = tmp_path / "absent" / "page.png", next(sample_store.records()).chunk_id
+    done = pincite("cite", chunk_id, "--image", target, "--store", sample_store.path, check=False)
+    assert done.stderr == f"error: {target}: No such file or directory\n"
+
+
 def test_document_text_cannot_command_the_terminal(store, tmp_path):
     done = pincite("ingest", note(tmp_path / "[red]\x1b[2J.md", "Fog."), "--no-index", "--store", store.path)
     assert "\x1b" not in done.stdout and "[red]" in done.stdout
@@ -54,19 +83,20 @@ def test_no_process_of_a_pdf_ingest_imports_torch(sample_store, tmp_path, monkey
 def test_a_plain_cite_loads_no_model_chroma_or_docling(sample_store):
     code = """
 import contextlib, io, json, sys
-from pincite.apps.cli import app
+from pincite.apps.cli.commands import make_app
 with contextlib.redirect_stdout(io.StringIO()):
-    app(["cite", sys.argv[1], "--store", sys.argv[2]], standalone_mode=False)
+    make_app("cite")(["cite", sys.argv[1], "--store", sys.argv[2]], standalone_mode=False)
 print(json.dumps(list(sys.modules)))"""
     loaded = set(python(code, next(sample_store.records()).chunk_id, sample_store.path))
     assert not loaded & {"chromadb", "docling", "docling_core", "numpy", "openvino", "tokenizers", "torch"}
+    assert "pincite.apps.cli.writing" not in loaded
 
 
 def test_every_command_and_option_is_documented():
     from typer.main import get_command
 
     manual = (PROJECT / "docs" / "commands.md").read_text()
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(make_app()).commands.items():
         assert f"pincite {name}" in manual
         options = [p.opts[0] for p in command.params if p.opts[0].startswith("-") and not p.hidden]
         assert [option for option in options if option.lstrip("-") not in manual] == []

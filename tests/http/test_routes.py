@@ -6,7 +6,7 @@ from docling_core.types.doc import DoclingDocument
 from PIL import Image
 
 from served import chunk_ids, client, one_line_pdf, upload
-from stores import QUESTION
+from stores import QUESTION, REFERRING_PAGE
 
 
 def picture(answer):
@@ -30,6 +30,19 @@ def test_a_question_leads_to_its_cell(kiosk):
     assert match["text"] in context["text"]
     answer = {"answer": f"It was {match['text']}.", "chunk_ids": [hit["chunk_id"]]}
     assert [claim["status"] for claim in kiosk.post("/api/ground", json=answer).json()["claims"]] == ["exact"]
+
+
+def test_a_search_can_bring_the_table_that_a_hit_refers_to(anna):
+    upload(anna, "fog.html", REFERRING_PAGE)
+    asked = {"query": "fog delayed", "k": 1, "document": "fog.html", "expand": True}
+    hit, table = anna.post("/api/search", json=asked).json()["hits"]
+    assert table["expanded_from"] == hit["chunk_id"] and "Leith" in table["chunk_text"]
+    assert "--visual" in anna.post("/api/search", json=asked | {"visual": True}).json()["detail"]
+
+
+def test_a_form_is_not_taken_for_the_file(anna):
+    answer = anna.post("/api/documents", params={"name": "form.md"}, files={"file": b"Fog."})
+    assert answer.status_code == 400 and "not as a form" in answer.text
 
 
 def test_a_document_is_shown_by_page_and_without_its_location(kiosk, folder):
@@ -63,7 +76,7 @@ def test_a_second_upload_retires_the_first_and_inherits_its_review(anna):
 
 def test_convert_stores_nothing(anna):
     before = anna.get("/api/documents").json()
-    answer = anna.post("/api/convert", params={"name": "fog.md"}, content=b"# Fog\n\nThick all day.")
+    answer = anna.post("/api/convert", params={"name": "fog.html"}, content=b"# Fog\n\nThick all day.")
     assert [item.text for item in DoclingDocument.model_validate_json(answer.content).texts] == [
         "Fog",
         "Thick all day.",

@@ -12,9 +12,10 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
+from pincite.apps.mcp import Tools
 from pincite.apps.mcp_text import paged
 from pincite.query.highlight import OWN_COLOUR
-from stores import QUESTION, ids, note, pincite
+from stores import QUESTION, REFERRING_PAGE, ids, note, pincite
 
 CELL = {"row": "Purchases of equipment", "column": "2025"}
 
@@ -78,6 +79,12 @@ def test_filters_reach_the_search(session, sample_store):
     found = chunk_ids(session.text("search", query=QUESTION, k=20, filters={"pages": [1], "metadata": {"year": 2025}}))
     assert set(found) == {record.chunk_id for record in sample_store.records() if 1 in record.pages}
     assert session.text("context", query=QUESTION, filters={"metadata": {"year": 1999}}) == "No hits."
+
+
+def test_a_search_is_expanded_when_asked(store):
+    store.ingest(REFERRING_PAGE, name="log.html", index=False)
+    tools = Tools(store, {"mode": "keyword"}, None)
+    assert ["Leith" in tools.search("fog", 1, expand=expand) for expand in (False, True)] == [False, True]
 
 
 def test_context_and_table_name_their_chunks(session, sample_store):

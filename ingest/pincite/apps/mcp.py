@@ -48,19 +48,26 @@ class Filters(BaseModel):
 class Tools:
     """Each docstring is what a model reads about the tool."""
 
-    def __init__(self, store: Store, mode: Mode | None, password: str | None) -> None:
-        self._store, self._mode, self._password = store, mode, password
+    def __init__(self, store: Store, ranking: SearchOptions, password: str | None) -> None:
+        self._store, self._ranking, self._password = store, ranking, password
 
-    def search(self, query: Text, k: Annotated[int, Field(ge=1, le=20)] = 5, filters: Filters | None = None) -> str:
-        """The chunks that best answer a query, best first, each with its id, document and page."""
-        hits = [text.chunk_text(hit) for hit in self._store.search(query, k, **self._options(filters))]
+    def search(
+        self,
+        query: Text,
+        k: Annotated[int, Field(ge=1, le=20)] = 5,
+        filters: Filters | None = None,
+        expand: bool = False,
+    ) -> str:
+        """The chunks that best answer a query, best first, each with its id, document and page.
+        expand=true adds the tables, figures and notes that they refer to."""
+        hits = [text.chunk_text(hit) for hit in self._store.search(query, k, **self._options(filters, expand))]
         return text.paged(hits, advice="narrow the search") if hits else "No hits."
 
     def context(
         self, query: Text, max_tokens: Annotated[int, Field(ge=1, le=8000)] = 2000, filters: Filters | None = None
     ) -> str:
         """Passages that answer a query: the best chunks with the text or table rows around them."""
-        passages = self._store.context(query, max_tokens, **self._options(filters)).passages
+        passages = self._store.context(query, max_tokens, **self._options(filters, expand=True)).passages
         return "\n\n".join(map(text.passage_text, passages)) or "No hits."
 
     def cite(
@@ -112,11 +119,11 @@ class Tools:
         kept = [line for line in lines if containing.casefold() in line.casefold()]
         return text.paged(kept, start) if kept else "No documents."
 
-    def _options(self, filters: Filters | None) -> SearchOptions:
+    def _options(self, filters: Filters | None, expand: bool) -> SearchOptions:
         given: Any = filters.model_dump(exclude_none=True) if filters else {}
         if pages := given.get("pages"):
             given["pages"] = pages[0], pages[-1]
-        return given | {"mode": self._mode}
+        return given | self._ranking | {"expand": expand}
 
     def _picture(self, citation: Citation) -> Image | str:
         try:
@@ -151,10 +158,13 @@ def _failure(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=" ".join(message.split()))], is_error=True)
 
 
-def create_server(store: Store, *, mode: Mode | None = None, password: str | None = None) -> MCPServer:
+def create_server(
+    store: Store, *, mode: Mode | None = None, visual: bool = False, password: str | None = None
+) -> MCPServer:
     """It serves all that `store` may see."""
     server = _Server("pincite", instructions=_INSTRUCTIONS, version=version("pincite"), log_level=None)
-    tools, reads_only = Tools(store, mode, password), ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    tools = Tools(store, {"mode": mode, "visual": visual}, password)
+    reads_only = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in (tools.search, tools.context, tools.cite, tools.outline, tools.table, tools.documents):
         # A structured copy of the text would be paid for twice.
         server.add_tool(tool, description=inspect.getdoc(tool), annotations=reads_only, structured_output=False)

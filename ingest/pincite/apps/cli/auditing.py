@@ -1,36 +1,29 @@
 """The commands that show how a document was read."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.apps.cli.output import counted, print_json, print_table, say
+from pincite.apps.cli.output import counted, print_facts, print_json, print_table, say, shortened
 from pincite.audit.findings import page_ranges
 from pincite.errors import UsageError
 from pincite.reading import Finding
 from pincite.report import PageReport, Report
 
-app = Typer()
 
-Document = Annotated[str, Argument(help="An id or a file name.", show_default=False)]
-
-_CAPTION_LENGTH = 60
-
-
-@app.command()
-def report(document: Document, store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
+def report(document: shared.Document, store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
     """Show what was read from a document, what was left out or repaired, and what is in doubt."""
     (print_json if as_json else _show)(Store(store).report(document))
 
 
-@app.command()
 def draw(
-    document: Document,
+    document: shared.Document,
     page: Annotated[int, Option(help="The page, counted from 1.")] = 1,
     out: Annotated[Path | None, Option(help="The picture to write.", show_default="<stem>-<page>.png")] = None,
     store: shared.StorePath = None,
@@ -66,9 +59,7 @@ def _show(found: Report) -> None:
         "Doubts": _counts(found.chunk_findings),
         "Original": found.original_hash and f"documents/{found.original_hash}.json",
     }
-    for name, fact in facts.items():
-        if fact:
-            say(f"{name:<10}{fact}")
+    print_facts(facts)
     _show_tables(found)
     _show_grades([page for page in found.pages if page.grades])
     _show_findings("repair", found.repairs)
@@ -78,10 +69,10 @@ def _show(found: Report) -> None:
 def _show_tables(found: Report) -> None:
     if not found.tables:
         return
-    joins = {join.continued_by: f"{join.table} ({join.rule})" for join in found.joins}
+    joins = defaultdict(str, {join.continued_by: f"{join.table} ({join.rule})" for join in found.joins})
     say(f"\n{counted(len(found.tables), 'table')}, {counted(len(joins), 'join')}")
     rows = (
-        (t.self_ref, _listed(t.pages), t.rows, t.columns, t.header_rows, joins.get(t.self_ref, ""), _short(t.caption))
+        (t.self_ref, _listed(t.pages), t.rows, t.columns, t.header_rows, joins[t.self_ref], shortened(t.caption))
         for t in found.tables
     )
     print_table(("Table", "Page", "Rows", "Columns", "Header rows", "Continues", "Caption"), rows)
@@ -131,7 +122,3 @@ def _counts(counts: Mapping[str, int]) -> str:
 
 def _listed(pages: Sequence[int]) -> str:
     return page_ranges(pages).partition(" ")[2]
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _CAPTION_LENGTH else f"{text[:_CAPTION_LENGTH]}…"

@@ -3,10 +3,11 @@
 import sys
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
+from pincite.apps.cli.groups import SEARCH, Given, takes
 from pincite.apps.cli.output import print_json, say
 from pincite.errors import UsageError
 
@@ -14,30 +15,20 @@ if TYPE_CHECKING:
     from pincite.query.claims.evidence import Evidence
     from pincite.query.ground import Grounding
 
-app = Typer()
 
-
-@app.command()
+@takes(options=SEARCH)
 def context(
-    context: Context,
-    query: Annotated[str, Argument(show_default=False)],
+    query: Annotated[list[str], Argument(help="A question, or some words.", show_default=False)],
     store: shared.StorePath = None,
     max_tokens: Annotated[int, Option(help="The most tokens in the text, by the store's tokenizer.")] = 4000,
     k: Annotated[int | None, Option("-k", help="How many hits to start from.", show_default="by the budget")] = None,
-    document: shared.Documents = None,
-    pages: shared.Pages = None,
-    heading: shared.Heading = None,
-    kind: shared.Kind = None,
-    review_status: shared.Reviewed = None,
-    meta: shared.MetaFilter = None,
-    mode: shared.SearchMode = None,
-    rerank: shared.Rerank = None,
-    expand: shared.Expand = True,
     as_json: shared.AsJson = False,
+    *,
+    options: Given,
 ) -> None:
     """Print numbered passages for a chatbot's prompt, within a budget."""
     with Store(store) as opened:
-        found = opened.context(query, max_tokens, k=k, **shared.search_options(context))
+        found = opened.context(" ".join(query), max_tokens, k=k, **options)
     if as_json:
         print_json(found)
         return
@@ -48,7 +39,6 @@ def context(
     print(summary if found.passages else "Nothing was found.", file=sys.stderr)
 
 
-@app.command()
 def ground(
     answer: Annotated[str, Argument(help="The chatbot's answer, or - to read it from standard input.")],
     chunk_ids: Annotated[list[str], Argument(metavar="ID...", help="The chunks that the chatbot was given.")],

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
@@ -15,11 +15,12 @@ from pincite.errors import UsageError
 from pincite.query.cite import Citation, unknown_id
 from pincite.query.locate.match import Match
 
-app = Typer()
 log = logging.getLogger("pincite")
 
+_ID_LENGTH = 32
+_ID_ADVICE = f"; an id has {_ID_LENGTH} characters, as `pincite search` prints it"
 
-@app.command()
+
 def cite(
     chunk_ids: Annotated[
         list[str], Argument(metavar="ID...", help="Chunk ids, or - to read them from standard input.")
@@ -50,7 +51,7 @@ def cite(
             first.save_pdf(pdf, also=others, password=password)
     for chunk_id in asked:
         if chunk_id not in found:
-            log.error("%s", unknown_id(chunk_id))
+            log.error("%s%s", unknown_id(chunk_id), "" if len(chunk_id) == _ID_LENGTH else _ID_ADVICE)
         elif as_json:
             print_json(found[chunk_id].to_dict())
         else:

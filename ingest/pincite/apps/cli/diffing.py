@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from pincite.api import Store
 from pincite.apps.cli.options import AsJson, StorePath
-from pincite.apps.cli.output import counted, print_json, print_table, say
+from pincite.apps.cli.output import counted, print_json, print_table, say, shortened
 
 if TYPE_CHECKING:
     from pincite.compare.difference import Difference
     from pincite.compare.tables import TableChange
 
-app = Typer()
 
 _TABLES_SHOWN = 10
-_CELL_WIDTH = 60
 _COUNTS = ("kept", "changed", "same_text", "added", "removed", "words_lost")
 
 
-@app.command()
 def diff(
     first: Annotated[str, Argument(metavar="RUN|DOC", help="A run's id, or a document's id or file name.")],
     second: Annotated[str | None, Argument(metavar="[RUN]", help="Compare the store after each run.")] = None,
@@ -37,17 +34,20 @@ def diff(
         show_differences(differences)
 
 
-def show_differences(differences: Sequence["Difference"]) -> None:
+def show_differences(differences: Sequence["Difference"], most: int | None = None) -> None:
+    """With `most`, only so many documents are listed, those that lose the most words first."""
     changed = [difference for difference in differences if not difference.is_empty]
     if not changed:
         say("No chunk differs.")
         return
     counts = [*_COUNTS, *(["tokens_to_embed"] if any(each.tokens_to_embed for each in changed) else [])]
-    rows = [[each.document_id, *(getattr(each, name) for name in counts)] for each in changed]
+    shown = sorted(changed, key=lambda each: -each.words_lost)[:most] if most and changed[most:] else changed
+    rows = [[each.document_id, *(getattr(each, name) for name in counts)] for each in shown]
     if len(rows) > 1:
-        rows.append(["total", *(sum(getattr(each, name) for each in changed) for name in counts)])
+        total = "total" if shown is changed else f"total of {len(changed):,}, listed by --json"
+        rows.append([total, *(sum(getattr(each, name) for each in changed) for name in counts)])
     print_table(["document", *(name.replace("_", " ") for name in counts)], rows)
-    for difference in changed:
+    for difference in shown:
         _show_details(difference)
     if unchanged := len(differences) - len(changed):
         say(f"\nNo chunk differs in {counted(unchanged, 'other document')}.")
@@ -76,11 +76,11 @@ def _show_table(table: "TableChange") -> None:
     else:
         what = f"{after}, added" if after else f"{before}, removed"
     page = f" on page {table.page_no}" if table.page_no else ""
-    section = f" under {_short(table.headings[-1])}" if table.headings else ""
+    section = f" under {_quoted(table.headings[-1])}" if table.headings else ""
     say(f"  table{page}{section}: {what}")
     for cell in table.cells:
-        say(f"    {_short(cell.row)}, {_short(cell.column)}: {_short(cell.before)} → {_short(cell.after)}")
+        say(f"    {_quoted(cell.row)}, {_quoted(cell.column)}: {_quoted(cell.before)} → {_quoted(cell.after)}")
 
 
-def _short(text: str) -> str:
-    return f'"{text}"' if len(text) <= _CELL_WIDTH else f'"{text[:_CELL_WIDTH]}…"'
+def _quoted(text: str) -> str:
+    return f'"{shortened(text)}"'

@@ -6,26 +6,24 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.apps.cli.output import counted, print_json, print_table, progress_bars, say
+from pincite.apps.cli.groups import RANKING, Given, takes
+from pincite.apps.cli.output import MOST_ROWS, counted, print_json, print_table, progress_bars, say, shortened
 from pincite.errors import UsageError
 
 if TYPE_CHECKING:
     from pincite.evaluate.results import Estimate, Evaluation, Measure, Trial
 
-app = Typer()
 log = logging.getLogger("pincite")
 
-_FAILURES_SHOWN = 20
-_QUESTION_WIDTH = 70
 
 Minimum = Annotated[float | None, Option(min=0, max=1, help="Exit with 1 under this share.", rich_help_panel="Gates")]
 
 
-@app.command("eval")
+@takes(options=RANKING)
 def evaluate(
     questions: Annotated[Path, Argument(help="JSON Lines of {question, document?, pages?, quote?, cell?}.")],
     manifests: Annotated[list[str] | None, Argument(metavar="[--compare MANIFEST…]", show_default=False)] = None,
@@ -33,13 +31,13 @@ def evaluate(
     store: shared.StorePath = None,
     k: Annotated[int, Option("-k", help="How many hits count as retrieved.")] = 5,
     within_document: Annotated[bool, Option("--within-document", help="Search each question's document only.")] = False,
-    mode: shared.SearchMode = None,
-    rerank: shared.Rerank = None,
     min_evidence: Minimum = None,
     min_recall: Minimum = None,
     min_citation: Minimum = None,
     password: shared.Password = None,
     as_json: shared.AsJson = False,
+    *,
+    options: Given,
 ) -> None:
     """Measure whether known evidence is in a chunk, is retrieved, and is cited right."""
     if compare != bool(manifests):
@@ -54,8 +52,7 @@ def evaluate(
             within_document=within_document,
             password=password,
             on_progress=on_progress,
-            mode=mode,
-            rerank=rerank,
+            **options,
         )
     (print_json if as_json else _show)(evaluation)
     for reason in dict.fromkeys(filter(None, (each.failures.get("document") for each in evaluation.live.outcomes))):
@@ -95,17 +92,11 @@ def _interval(estimate: "Estimate", sign: str) -> str:
 
 def _show_failures(title: str, trial: "Trial", besides: "Trial | None") -> None:
     rows = [
-        [outcome.number, _short(outcome.question), stage, reason]
+        [outcome.number, shortened(outcome.question), stage, reason]
         for outcome in trial.failed
         for stage, reason in outcome.failures.items()
         if not (besides and stage in besides.outcomes[outcome.number - 1].failures)
     ]
     if rows:
         say(f"\n{title}:")
-        print_table(["no.", "question", "stage", "why"], rows[:_FAILURES_SHOWN])
-    if more := len(rows[_FAILURES_SHOWN:]):
-        say(f"and {more:,} more, listed by --json")
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _QUESTION_WIDTH else f"{text[:_QUESTION_WIDTH]}…"
+        print_table(["no.", "question", "stage", "why"], rows, MOST_ROWS)

@@ -3,21 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 from typer.core import TyperCommand
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.apps.cli.output import counted, print_json, print_table, say
+from pincite.apps.cli.output import counted, print_json, print_table, say, shortened
 from pincite.errors import UsageError
 
 if TYPE_CHECKING:
     from pincite.query.graph.graph import Graph
     from pincite.query.graph.nodes import Node
-
-app = Typer()
-
-_TEXT_WIDTH = 70
 
 
 class _OptionalModel(TyperCommand):
@@ -29,7 +25,6 @@ class _OptionalModel(TyperCommand):
         return super().parse_args(ctx, filled)
 
 
-@app.command(cls=_OptionalModel)
 def graph(
     names: Annotated[
         list[str] | None,
@@ -64,6 +59,9 @@ def graph(
             _show(found, node)
 
 
+graph.parser = _OptionalModel  # type: ignore[attr-defined]
+
+
 def _export(found: "Graph", out: Path, as_json: bool) -> None:
     found.save(out)
     if as_json:
@@ -73,7 +71,7 @@ def _export(found: "Graph", out: Path, as_json: bool) -> None:
 
 
 def _show(found: "Graph", node: "Node") -> None:
-    say(f"{node.kind} {node.id}: {_short(node.text)}")
+    say(f"{node.kind} {node.id}: {shortened(node.text)}")
     if node.box:
         say(f"page {node.page_no}, box {list(node.box)}")
     if node.kind != "document":
@@ -87,14 +85,9 @@ def _show(found: "Graph", node: "Node") -> None:
             each.node.kind,
             each.node.ref if each.node.document_id == node.document_id else each.node.id,
             each.node.page_no or "",
-            _short(each.node.text),
+            shortened(each.node.text),
         )
         for each in found.neighbours(node.id)
     )
     print_table(("Link", "Kind", "Node", "Page", "Text"), rows)
     say()
-
-
-def _short(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _TEXT_WIDTH else f"{line[: _TEXT_WIDTH - 1]}…"

@@ -2,26 +2,25 @@
 
 from typing import Annotated
 
-from typer import Context, Option, Typer
+from typer import Option, Typer
 
-from pincite import api
+from pincite.api import Store
 from pincite.apps.cli import options as shared
 from pincite.apps.cli.output import print_json, say
 
-app = Typer(name="models", help="Prepare this machine to run without a network.", no_args_is_help=True)
+app = Typer(help="Prepare this machine to run without a network.", no_args_is_help=True)
 
 
 @app.command()
 def fetch(
-    context: Context,
     store: shared.StorePath = None,
-    manifest: Annotated[str | None, Option(help="Take settings from a manifest.")] = None,
+    manifest: shared.ManifestName = None,
     model: Annotated[str | None, Option(help="A sentence-transformers model or folder.")] = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Download and convert every model that an ingest and a search with these settings need."""
-    with api.Store(store) as opened:
-        ready = opened.fetch_models(manifest=manifest, **shared.settings_given(context))
+    with Store(store) as opened:
+        ready = opened.fetch_models(manifest=manifest, model=model)
     if as_json:
         print_json(ready)
         return

@@ -1,9 +1,10 @@
 """Results to standard output; progress and errors to standard error. Document text is never read as markup."""
 
 import logging
+import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +13,24 @@ import msgspec
 if TYPE_CHECKING:
     from pincite.run.writer import OnProgress, Progress
 
+MOST_ROWS = 20
+_SHORT = 70
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class MessageHandler(logging.Handler):
+class _MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         print(prefix + harmless(record.getMessage()), file=sys.stderr)
+
+
+def log_to_stderr() -> None:
+    log = logging.getLogger("pincite")
+    log.addHandler(_MessageHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
 def harmless(text: str) -> str:
@@ -34,21 +46,32 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]], most: int | None = None) -> None:
+    """With `most`, the further rows are only counted. No rows print nothing."""
+    from tabulate import tabulate
 
     listed = list(rows)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column, header in enumerate(headers):
-        numeric = all(isinstance(row[column], int | float) for row in listed)
-        table.add_column(header, justify="right" if numeric else "left", overflow="fold")
-    for row in listed:
-        table.add_row(*(Text(harmless(str(value))) for value in row))
-    # A pipe has no width, and folding would break the ids in it.
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+    if shown := listed[:most]:
+        texts = [[harmless(str(value)) for value in row] for row in shown]
+        sides = [_side(column) for column in zip(*shown, strict=True)]
+        print(tabulate(texts, headers, disable_numparse=True, colalign=sides))
+    if more := len(listed) - len(shown):
+        say(f"and {more:,} more, listed by --json")
+
+
+def _side(column: Sequence[Any]) -> str:
+    return "right" if any(isinstance(value, int | float) for value in column) else "left"
+
+
+def print_facts(facts: Mapping[str, object]) -> None:
+    for name, fact in facts.items():
+        if fact:
+            say(f"{name:<10}{fact}")
+
+
+def shortened(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _SHORT else f"{line[:_SHORT]}…"
 
 
 def counted(count: int, noun: str) -> str:

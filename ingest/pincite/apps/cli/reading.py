@@ -4,15 +4,14 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from typer import Argument, Context, Option, Typer
+from typer import Argument, Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
 from pincite.apps.cli import views
+from pincite.apps.cli.groups import SEARCH, Given, takes
 from pincite.apps.cli.output import print_json
 from pincite.errors import UsageError
-
-app = Typer()
 
 
 class Query(msgspec.Struct):
@@ -20,35 +19,25 @@ class Query(msgspec.Struct):
     document: str | None = None
 
 
-@app.command()
+@takes(options=SEARCH)
 def search(
-    context: Context,
-    query: Annotated[str | None, Argument(show_default=False)] = None,
+    query: Annotated[list[str] | None, Argument(help="A question, or some words.", show_default=False)] = None,
     store: shared.StorePath = None,
     k: Annotated[int, Option("-k", help="How many chunks to return.")] = 5,
-    document: shared.Documents = None,
-    pages: shared.Pages = None,
-    heading: shared.Heading = None,
-    kind: shared.Kind = None,
-    review_status: shared.Reviewed = None,
-    meta: shared.MetaFilter = None,
-    mode: shared.SearchMode = None,
-    rerank: shared.Rerank = None,
-    visual: shared.Visual = False,
-    expand: shared.Expand = False,
     queries: Annotated[
         Path | None, Option(exists=True, dir_okay=False, help="JSON Lines of {query, document?}; one result a line.")
     ] = None,
     as_json: shared.AsJson = False,
+    *,
+    options: Given,
 ) -> None:
     """Find the chunks that answer a question."""
-    if (query is None) == (queries is None):
+    if bool(query) == bool(queries):
         raise UsageError("give either a query or --queries")
     with Store(store) as opened:
-        for asked in _read_queries(queries) if queries else [Query(query or "")]:
-            hits = opened.search(
-                asked.query, k, **shared.search_options(context) | {"document": asked.document or document}
-            )
+        for asked in _read_queries(queries) if queries else [Query(" ".join(query or ()))]:
+            within: Given = {"document": asked.document} if asked.document else {}
+            hits = opened.search(asked.query, k, **options | within)
             if as_json:
                 print_json({"hits": hits})
             else:
@@ -62,10 +51,9 @@ def _read_queries(path: Path) -> list[Query]:
         raise UsageError(f"{path}: each line must be JSON with a `query`: {error}") from error
 
 
-@app.command()
 def records(
     store: shared.StorePath = None,
-    document: shared.DocumentName = None,
+    document: Annotated[str | None, Option(help="Only this document: an id or a file name.")] = None,
     as_json: Annotated[bool, Option("--json", hidden=True)] = True,
 ) -> None:
     """Print the current records as JSON Lines, in document order."""
@@ -73,7 +61,6 @@ def records(
         print_json(record)
 
 
-@app.command()
 def status(store: shared.StorePath = None, as_json: shared.AsJson = False) -> None:
     """Show the store's settings and documents."""
     (print_json if as_json else views.show_status)(Store(store).status())

@@ -1,18 +1,16 @@
-"""The command that starts the HTTP server."""
+"""The commands that serve a store: over HTTP, and to an MCP client."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Option
 
 from pincite.api import Store
 from pincite.apps.cli import options as shared
+from pincite.apps.cli.groups import MODE, Given, takes
 from pincite.extras import extra
 
-app = Typer()
 
-
-@app.command()
 def serve(
     store: shared.StorePath = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
@@ -29,3 +27,21 @@ def serve(
 
     with Store(store) as opened:
         server.serve(opened, host, port, tokens, allow_host or [], max_upload_mb)
+
+
+@takes(options=MODE)
+def mcp(
+    store: shared.StorePath = None,
+    group: Annotated[list[str] | None, Option(help="Also serve this group's documents. Repeatable.")] = None,
+    visual: Annotated[bool, Option("--visual", help="Also rank pages by their images.")] = False,
+    password: shared.Password = None,
+    *,
+    options: Given,
+) -> None:
+    """Serve search and citations to an MCP client, read-only, over standard input and output."""
+    from pincite.apps.mcp import create_server
+
+    with Store(store) as opened:
+        reader = opened.as_reader(group or [])
+        reader.documents()  # A missing store fails now, where the user sees it.
+        create_server(reader, visual=visual, password=password, **options).run("stdio")

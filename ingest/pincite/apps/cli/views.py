@@ -1,12 +1,10 @@
 """Results as a person reads them."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pincite.apps.cli.output import counted, print_table, say
-from pincite.manifest import InputResult, Manifest
+from pincite.apps.cli.output import counted, print_facts, print_table, say
 from pincite.record import Record, Region
 
 if TYPE_CHECKING:
@@ -16,19 +14,7 @@ if TYPE_CHECKING:
 
 _LINES_OF_A_HIT = 8
 _WIDTH = 110
-
-
-def show_inputs(results: Sequence[InputResult]) -> None:
-    if shown := [result for result in results if result.outcome != "unchanged"]:
-        rows = ((r.document_id, r.outcome, r.chunks, r.reason or "") for r in shown)
-        print_table(("Document", "Outcome", "Chunks", "Reason"), rows)
-
-
-def show_run(run: Manifest) -> None:
-    show_inputs(run.inputs)
-    outcomes = Counter(result.outcome for result in run.inputs)
-    summary = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()) or "no documents found"
-    say(f"Run {run.run_id}: {summary}; {counted(run.embedded, 'text')} embedded.")
+_RUNS_SHOWN = 4
 
 
 def show_hits(hits: Sequence["Hit"]) -> None:
@@ -54,17 +40,26 @@ def show_hits(hits: Sequence["Hit"]) -> None:
 
 
 def show_status(status: "Status") -> None:
+    """The summary comes last, where a long list does not push it off the screen."""
     settings, documents = status.settings, status.documents
-    say(f"Store     {status.store}")
-    say(f"Model     {settings.model.name} at {settings.model.revision[:12]}")
-    chunking = f"{settings.chunk.max_tokens} tokens, {settings.chunk.table_format} tables"
-    say(f"Settings  {settings.read.engine} engine, {chunking}")
-    chunks = counted(sum(document.chunks for document in documents), "chunk")
-    say(f"Chroma    {status.chroma.url}, collection {status.chroma.collection}")
-    say(f"Holds     {counted(len(documents), 'document')}, {chunks}, {status.retired_chunks:,} retired")
-    say(f"Last run  {status.runs[-1] if status.runs else 'none'}\n")
-    rows = ((d.document_id, d.pages, d.chunks, "yes" if d.indexed else "no", reasons_line(d.stale)) for d in documents)
+    rows = [
+        (d.document_id, d.pages or "", d.chunks, "yes" if d.indexed else "no", reasons_line(d.stale)) for d in documents
+    ]
     print_table(("Document", "Pages", "Chunks", "Indexed", "Stale"), rows)
+    chunking = f"{settings.chunk.max_tokens} tokens, {settings.chunk.table_format} tables"
+    chunks = counted(sum(document.chunks for document in documents), "chunk")
+    say()
+    print_facts(
+        {
+            "Store": status.store,
+            "Model": f"{settings.model.name} at {settings.model.revision[:12]}",
+            "Settings": f"{settings.read.engine} engine, {chunking}",
+            "Chroma": f"{status.chroma.url}, collection {status.chroma.collection}",
+            "Holds": f"{counted(len(documents), 'document')}, {chunks}, {status.retired_chunks:,} retired",
+            "Last run": status.runs[-1] if status.runs else "none",
+            "Before it": ", ".join(status.runs[-2 : -_RUNS_SHOWN - 1 : -1]),
+        }
+    )
     stages = {reason.stage for document in documents for reason in document.stale}
     if "ingest" in stages:
         say("\n`pincite ingest` takes in the files that have changed, and with --prune retires those that are gone.")
@@ -73,7 +68,8 @@ def show_status(status: "Status") -> None:
 
 
 def reasons_line(reasons: Sequence["Reason"]) -> str:
-    return "; ".join(f"{reason.cause}: {reason.detail}" for reason in reasons)
+    """The detail of a change in pincite's own code is two hashes, which tell a person nothing."""
+    return "; ".join(f"{r.cause}: {'new code' if r.cause in ('reader', 'chunker') else r.detail}" for r in reasons)
 
 
 def place(record: Record) -> str:

@@ -1,60 +1,59 @@
-"""The commands that write: to a store, or to files."""
+"""The commands that make a run: ingest, re-index and roll back."""
 
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Context, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
-from pincite import api, storeless
+from pincite.api import Store
 from pincite.apps.cli import options as shared
-from pincite.apps.cli.limits import limits_given, with_limit_options
-from pincite.apps.cli.output import print_json, progress_bars, say
-from pincite.apps.cli.views import show_run
+from pincite.apps.cli.diffing import show_differences
+from pincite.apps.cli.groups import CHROMA, LIMITS, SETTINGS, Given, takes
+from pincite.apps.cli.output import MOST_ROWS, counted, print_json, print_table, progress_bars, say
+from pincite.apps.cli.views import reasons_line
+from pincite.errors import NotFoundError
+from pincite.manifest import Manifest
 
-app = Typer()
+if TYPE_CHECKING:
+    from pincite.run.reindex import Reindexed
+
+log = logging.getLogger("pincite")
 
 
-@app.command()
-@shared.with_endpoint_options
-@with_limit_options
+@takes(settings=SETTINGS, place=CHROMA, limits=LIMITS)
 def ingest(
-    context: Context,
     paths: Annotated[list[str] | None, Argument(help="Files, folders or URLs.", show_default=False)] = None,
     store: shared.StorePath = None,
     index: Annotated[bool, Option(help="--no-index builds records and loads no model weights.")] = True,
     manifest: Annotated[
-        str | None, Option(help="Take settings from a manifest, and with no paths its inputs too.")
+        str | None, Option(metavar="FILE", help="Take the settings from a manifest, and with no paths its inputs too.")
     ] = None,
     document_id: Annotated[str | None, Option("--id", help="The id of a single document.")] = None,
     meta: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Your own metadata. Repeatable.")] = None,
     readers: Annotated[list[str] | None, Option(metavar="GROUP", help="Restrict to a group. Repeatable.")] = None,
     public: Annotated[bool, Option("--public", help="Lift a restriction.")] = False,
-    root: Annotated[Path | None, Option(help="The folder that ids are relative to.")] = None,
+    root: Annotated[Path | None, Option(metavar="DIR", help="The folder that ids are relative to.")] = None,
     prune: Annotated[bool, Option("--prune", help="Retire documents whose files are gone from the folders.")] = False,
-    chroma: shared.ChromaUrl = None,
-    collection: shared.CollectionName = None,
-    tenant: shared.Tenant = None,
-    database: shared.Database = None,
+    visual: Annotated[str | None, Option(metavar="MODEL", help="A ColPali-family model for page images.")] = None,
     password: shared.Password = None,
     spark: shared.SparkMaster = None,
-    model: shared.Model = None,
-    visual: shared.VisualModel = None,
-    engine: shared.EngineName = None,
-    escalate: shared.Escalate = None,
-    ocr: shared.Ocr = None,
-    ocr_lang: shared.OcrLang = None,
-    docling_tables: shared.DoclingTables = None,
-    max_tokens: shared.MaxTokens = None,
-    table_format: shared.TableForm = None,
-    repeat_table_header: shared.RepeatHeader = None,
-    omit_header_on_overflow: shared.OmitHeader = None,
-    merge_peers: shared.MergePeers = None,
-    name_context: shared.NameContext = None,
     as_json: shared.AsJson = False,
+    *,
+    settings: Given,
+    place: Given,
+    limits: Given,
 ) -> None:
-    """Read, chunk, embed and index documents."""
-    opened = api.Store(store, chroma=chroma, collection=collection, tenant=tenant, database=database)
-    with opened, progress_bars() as on_progress:
+    """Read, chunk, embed and index documents.
+
+    The store saves its settings, limits and Chroma place, so an option that is left out keeps its value.
+    """
+    with Store(store, **place) as opened, _resumable(), progress_bars() as on_progress:
+        if paths and not as_json and not opened.path.exists():
+            _refuse_if_all_missing(paths)
         run = opened.ingest(
             paths or None,
             document_id=document_id,
@@ -68,47 +67,107 @@ def ingest(
             password=password,
             spark=spark,
             on_progress=on_progress,
-            limits=limits_given(context),
-            **shared.settings_given(context),
+            limits=limits,
+            **settings,
         )
-    (print_json if as_json else show_run)(run)
+    (print_json if as_json else _show_run)(run)
     raise Exit(int(bool(run.failed)))
 
 
-@app.command()
-@with_limit_options
-def convert(
-    context: Context,
-    paths: Annotated[list[str], Argument(help="Files, folders or URLs.", show_default=False)],
-    out: shared.OutPath = Path(),
-    to: shared.OutFormat = None,
-    pages: shared.OutPages = None,
+@takes(settings=SETTINGS, place=CHROMA, limits=LIMITS)
+def reindex(
+    documents: Annotated[list[str] | None, Argument(help="Only these documents.", show_default=False)] = None,
+    store: shared.StorePath = None,
+    force: Annotated[bool, Option("--force", help="Read and chunk everything again.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show the plan and the difference, and change nothing.")] = False,
+    allow_loss: Annotated[bool, Option("--allow-loss", help="Go on where much of a text would be lost.")] = False,
+    manifest: shared.ManifestName = None,
     password: shared.Password = None,
-    engine: shared.EngineName = None,
-    escalate: shared.Escalate = None,
-    ocr: shared.Ocr = None,
-    ocr_lang: shared.OcrLang = None,
-    docling_tables: shared.DoclingTables = None,
-    model: shared.Model = None,
-    max_tokens: shared.MaxTokens = None,
-    store: Annotated[Path | None, Option(hidden=True)] = None,
+    spark: shared.SparkMaster = None,
+    as_json: shared.AsJson = False,
+    *,
+    settings: Given,
+    place: Given,
+    limits: Given,
+) -> None:
+    """Redo, from the retained files, the stages whose inputs changed."""
+    with Store(store, **place) as opened, _resumable(), progress_bars() as on_progress:
+        result = opened.reindex(
+            documents or (),
+            force=force,
+            dry_run=dry_run,
+            allow_loss=allow_loss,
+            manifest=manifest,
+            password=password,
+            spark=spark,
+            on_progress=on_progress,
+            limits=limits,
+            **settings,
+        )
+    (print_json if as_json else _show_reindex)(result)
+    raise Exit(int(bool(result.failed and not dry_run)))
+
+
+def rollback(
+    run: Annotated[str, Argument(help="A run's id, or its start. `pincite status` lists them.", show_default=False)],
+    store: shared.StorePath = None,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Write each file in another format, with no store."""
-    with progress_bars() as on_progress:
-        results = storeless.convert(
-            paths,
-            out,
-            to=to,
-            pages=shared.parse_pages(pages),
-            password=password,
-            limits=limits_given(context),
-            on_progress=on_progress,
-            **shared.settings_given(context),
-        )
-    if as_json:
-        print_json(results)
-    else:
-        for written in filter(None, (result.location for result in results)):
-            say(written)
-    raise Exit(int(any(result.outcome == "failed" for result in results)))
+    """Restore the documents and settings as they were before a run."""
+    with Store(store) as opened:
+        (print_json if as_json else _show_run)(opened.rollback(run))
+
+
+def _refuse_if_all_missing(paths: list[str]) -> None:
+    """A typo or the wrong folder should leave no empty store behind, and download no model."""
+    if not any("://" in path or Path(path).expanduser().exists() for path in paths):
+        raise NotFoundError(f"{', '.join(paths)}: no such file or folder")
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        log.info("Stopped. Each document that was finished is kept, and the same command goes on from there.")
+        raise
+
+
+def _show_run(run: Manifest) -> None:
+    """A long run lists only the inputs that were not stored, failures first."""
+    shown = [result for result in run.inputs if result.outcome != "unchanged"]
+    if len(shown) > MOST_ROWS:
+        shown = run.failed + [result for result in shown if result.outcome == "skipped"]
+    rows = [(result.document_id, result.outcome, result.chunks, result.reason or "") for result in shown]
+    print_table(("Document", "Outcome", "Chunks", "Reason"), rows, MOST_ROWS)
+    say(_summary(run))
+
+
+def _summary(run: Manifest) -> str:
+    outcomes = Counter(result.outcome for result in run.inputs)
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()) or "no documents found"
+    return f"Run {run.run_id}: {counts}; {counted(run.embedded, 'text')} embedded."
+
+
+def _show_reindex(result: "Reindexed") -> None:
+    if not result.steps:
+        say("Nothing is stale.")
+        return
+    alike: dict[tuple[str, str], list[str]] = {}
+    for step in result.steps:
+        stages = "read, chunk" if step.reads else "chunk"
+        alike.setdefault((stages, reasons_line(step.reasons)), []).append(step.document_id)
+    rows = [
+        (name, *plan)
+        for plan, names in alike.items()
+        for name in (names if len(names) <= MOST_ROWS else [counted(len(names), "document")])
+    ]
+    print_table(("Document", "Stages", "Why"), rows)
+    say()
+    show_differences(result.differences, MOST_ROWS)
+    if result.run:
+        say(_summary(result.run))
+        return
+    for failure in result.failed:
+        say(f"{failure.document_id} would fail: {failure.reason}")
+    say("This was a dry run. Nothing was changed.")

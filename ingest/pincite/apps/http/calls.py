@@ -8,7 +8,7 @@ from fastapi import HTTPException, Query, Request
 
 from pincite.api import Store
 from pincite.apps.http.shapes import LONGEST_TEXT
-from pincite.errors import UsageError
+from pincite.errors import wrong_value
 from pincite.settings import MB
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ async def json_body(request: Request, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UsageError(f"wrong body: {str(error).replace('`$.', '`')}") from error
+        raise wrong_value("wrong body", error) from error
 
 
 async def body_pieces(request: Request, most_mb: int) -> AsyncIterator[bytes]:

@@ -32,6 +32,8 @@ class _Query(Struct, forbid_unknown_fields=True):
     review_status: ReviewStatus | None = None
     metadata: Annotated[dict[str, str | int | float | bool], Meta(max_length=20)] | None = None
     mode: Mode | None = None
+    expand: bool | None = None
+    visual: bool | None = None
 
     def arguments(self) -> dict[str, Any]:
         return asdict(self)

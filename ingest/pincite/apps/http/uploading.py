@@ -67,6 +67,8 @@ async def _receive(request: Request, name: str, held: ExitStack) -> IO[bytes]:
     if _NOT_IN_A_NAME.search(name) or len(name.encode()) > _LONGEST_NAME_BYTES:
         raise UsageError(f"a file's name has no folder, no control character and at most {_LONGEST_NAME_BYTES} bytes")
     check_format(name)
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):  # Its envelope would pass as text.
+        raise UsageError("send the file's bytes as the body, not as a form: curl --data-binary @FILE")
     free = request.app.state.places[request.user.name]
     if not free.acquire(blocking=False):
         raise HTTPException(429, f"{MOST_WAITING} of your files are waiting; try again later", {"Retry-After": "10"})
