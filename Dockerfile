@@ -2,7 +2,9 @@ FROM python:3.11-slim
 
 WORKDIR /build
 COPY . .
-RUN pip install --no-cache-dir --constraint constraints.txt ".[serve]" \
+# The second index has the CPU build of torch, without gigabytes of CUDA libraries.
+RUN pip install --no-cache-dir --extra-index-url https://download.pytorch.org/whl/cpu \
+        --constraint constraints.txt ".[serve]" \
     && useradd --uid 1000 --create-home --home-dir /data pincite
 
 USER pincite
