@@ -19,7 +19,7 @@ from pincite import convert
 from pincite.errors import InputError, NotFoundError, UsageError
 from pincite.export.formats import write
 from pincite.export.subject import Subject
-from pincite.reading import Continuation, Layout
+from pincite.reading import Continuation, Layout, Reading
 from stores import MODEL, SAMPLE, note, pincite
 
 MARKUP = "<script>go()</script> ![x](y.png) [a](b) *c* `d` &amp; $e$"
@@ -44,7 +44,7 @@ def with_table(rows, spans=()):
 
 
 def written(document, path, links=()):
-    write(Subject(document, Layout("supplied", continuations=list(links)), list), path.suffix[1:], path)
+    write(Subject(lambda: Reading(document, Layout("supplied", continuations=list(links))), list), path.suffix[1:], path)
     return path
 
 

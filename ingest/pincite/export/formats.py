@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pincite.errors import UsageError
 from pincite.extras import extra
+from pincite.read.importing import import_lightly
 
 if TYPE_CHECKING:
     from pincite.export.subject import Subject
@@ -66,6 +67,8 @@ def plan_output(out: Path, to: str | None, pages: int | PageRange | None) -> Out
 def write(subject: "Subject", format_name: str, path: Path) -> None:
     """Some formats put further files beside `path`."""
     module, function = _WRITERS[format_name]
+    if module != "records":
+        import_lightly("docling_core.types.doc")
     getattr(import_module(f"pincite.export.{module}"), function)(subject, path)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pincite.audit.findings import losses
 from pincite.build import audited_reading, build_from, refuse_empty
 from pincite.export.formats import Output, write
+from pincite.export.subject import Subject
 from pincite.read.source import Source, goes_to_an_engine
 from pincite.reading import Finding
 from pincite.recipe import Recipe
@@ -27,8 +28,6 @@ def export_source(
     read = settings.read if isinstance(settings, Recipe) else settings
     reading = audited_reading(source, read, map_batches)
     refuse_empty(reading)
-    # Only now, since it imports Docling, which the reader does while other processes work on the pages.
-    from pincite.export.subject import Subject
 
     def records() -> list[Record]:
         assert isinstance(settings, Recipe)
@@ -36,6 +35,6 @@ def export_source(
         return build_from(reading, document_id, source.source_version, settings, read_with).records
 
     drawable = source.path if goes_to_an_engine(source.name, False) else None
-    subject = Subject(reading.document, reading.layout, records, output.pages, drawable, source.password)
+    subject = Subject(lambda: reading, records, output.pages, drawable, source.password)
     write(subject, output.format, draft)
     return losses(reading.layout.findings)

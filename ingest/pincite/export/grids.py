@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -34,8 +35,12 @@ class Grid:
     def rows(self) -> list[Row]:
         return [*self.header, *self.body]
 
-    def cells(self) -> Iterator[Cell]:
+    @cached_property
+    def cells(self) -> list[Cell]:
         """They cover each place once, row by row."""
+        return list(self._cells())
+
+    def _cells(self) -> Iterator[Cell]:
         rows = self.rows
         origins = [[_origin(row, at) for at in range(len(row.values))] for row in rows]
         covered: set[tuple[int, int]] = set()
@@ -51,7 +56,7 @@ class Grid:
     def column_lengths(self, longest: int) -> list[int]:
         """The characters that each column needs, were lines wrapped at `longest`."""
         lengths = [1] * len(self.body[0].values)
-        for cell in self.cells():
+        for cell in self.cells:
             words = max(map(len, cell.text.split()), default=0)
             needed = words if cell.row < len(self.header) else len(cell.text)
             for column in range(cell.column, cell.column + cell.width):

@@ -4,14 +4,13 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from docling_core.types.doc import DoclingDocument
 
 from pincite.errors import InputError
 from pincite.export.formats import Output, write
 from pincite.export.staging import write_staged
 from pincite.export.subject import Subject
 from pincite.read.source import goes_to_an_engine
-from pincite.reading import Layout
+from pincite.reading import Layout, Reading
 from pincite.spelled import path_of
 from pincite.store.catalog import Document
 from pincite.store.parts import Parts
@@ -41,13 +40,18 @@ def _subject(parts: Parts, found: Document, output: Output, password: str | None
     version, folder = found.version, parts.folder
     source = folder.source(version.source_version)
     return Subject(
-        DoclingDocument.load_from_json(folder.document(version.document_hash)),
-        msgspec.json.decode(folder.layout(version.layout_hash).read_bytes(), type=Layout),
+        partial(_load, folder.document(version.document_hash), folder.layout(version.layout_hash)),
         partial(parts.catalog.records, found.version_no),
         output.pages,
         source if goes_to_an_engine(version.name, False) and source.exists() else None,
         password,
     )
+
+
+def _load(document: Path, layout: Path) -> Reading:
+    from docling_core.types.doc import DoclingDocument
+
+    return Reading(DoclingDocument.load_from_json(document), msgspec.json.decode(layout.read_bytes(), type=Layout))
 
 
 def _write_frames(parts: Parts, document_id: str, subject: Subject, folder: Path) -> None:

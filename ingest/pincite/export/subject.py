@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-
-from docling_core.types.doc import DoclingDocument
+from typing import TYPE_CHECKING
 
 from pincite.errors import InputError
 from pincite.export.formats import PageRange
-from pincite.reading import Layout
+from pincite.reading import Layout, Reading
 from pincite.record import Record
+
+if TYPE_CHECKING:
+    from docling_core.types.doc import DoclingDocument
 
 
 @dataclass
 class Subject:
-    document: DoclingDocument
-    """The writer's own, which it may change."""
-    layout: Layout
+    load: Callable[[], Reading]
+    """Is not called for records alone, since to load a long document takes seconds."""
     records: Callable[[], list[Record]]
     pages: PageRange | None = None
     source: Path | None = None
@@ -28,6 +30,19 @@ class Subject:
             raise InputError("it has no pages to pick from")
         if self.pages and not any(map(self.shows, self.document.pages)):
             raise InputError(f"it has no page {self.pages[0]}: its last is {max(self.document.pages)}")
+
+    @cached_property
+    def _reading(self) -> Reading:
+        return self.load()
+
+    @property
+    def document(self) -> "DoclingDocument":
+        """The writer's own, which it may change."""
+        return self._reading.document
+
+    @property
+    def layout(self) -> Layout:
+        return self._reading.layout
 
     def shows(self, page_no: int | None) -> bool:
         """What is on no known page is in every range, so that it is not lost."""

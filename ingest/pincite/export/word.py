@@ -1,6 +1,7 @@
 """A Word file with real headings, lists, tables and pictures."""
 
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from pincite.export.crops import illustrate, png_of
 from pincite.export.grids import Grid, grids_of
 from pincite.export.readable import shown_items
 from pincite.export.subject import Subject
-from pincite.export.word_table import TEXT_WIDTH, add_table
+from pincite.export.word_table import TEXT_WIDTH, grid_to_table
 from pincite.xml_text import xml_text
 
 _STYLES = {DocItemLabel.TITLE: "Title", DocItemLabel.CAPTION: "Caption", DocItemLabel.CODE: "macro"}
@@ -40,7 +41,7 @@ def write_word(subject: Subject, path: Path) -> None:
     writer = _Writer(Items(subject.document), grids)
     for node, _ in shown_items(subject.document):
         writer.add(node)
-    writer.file.save(str(path))
+    writer.save(path)
 
 
 class _Writer:
@@ -48,11 +49,18 @@ class _Writer:
         self._items = items
         self._grids = {grid.body[0].table_ref: grid for grid in grids}
         self._written = {ref for grid in grids for ref in grid.refs}
-        self.file = docx.Document()
-        properties, section = self.file.core_properties, self.file.sections[0]
+        self._file = docx.Document()
+        properties, section = self._file.core_properties, self._file.sections[0]
         properties.title = xml_text(items.document.name)[:_LONGEST_PROPERTY]
         properties.author = properties.comments = ""
         section.left_margin = section.right_margin = _MARGIN
+        # python-docx would search the whole body for its end, and all the styles, for each paragraph.
+        self._end = self._file.add_paragraph()
+        self._style_id = cache(lambda name: self._file.styles[name].style_id)
+
+    def save(self, path: Path) -> None:
+        self._file.element.body.remove(self._end._p)
+        self._file.save(str(path))
 
     def add(self, node: NodeItem) -> None:
         if isinstance(node, PictureItem):
@@ -63,9 +71,15 @@ class _Writer:
         if grid := self._grids.get(node.self_ref):
             self._add_grid(grid)
         elif isinstance(node, GroupItem) and node.label in (GroupLabel.SHEET, GroupLabel.SLIDE):
-            self.file.add_paragraph(xml_text(node.name), "Heading 1")
+            self._add_paragraph(xml_text(node.name), "Heading 1")
         elif runs := self._runs(node):
             self._add_runs(self._paragraph_for(node), runs)
+
+    def _add_paragraph(self, text: str = "", style: str | None = None) -> Paragraph:
+        paragraph = self._end.insert_paragraph_before(text)
+        if style:
+            paragraph._p.style = self._style_id(style)
+        return paragraph
 
     def _labels_in(self, picture: PictureItem) -> Iterator[str]:
         """A diagram's scattered words, which would fill a page at one a line."""
@@ -87,19 +101,19 @@ class _Writer:
 
     def _paragraph_for(self, node: NodeItem) -> Paragraph:
         if not isinstance(node, TextItem):
-            return self.file.add_paragraph()
+            return self._add_paragraph()
         if node.label == DocItemLabel.SECTION_HEADER:
-            return self.file.add_paragraph(style=f"Heading {min(getattr(node, 'level', 1), _DEEPEST_HEADING)}")
+            return self._add_paragraph(style=f"Heading {min(getattr(node, 'level', 1), _DEEPEST_HEADING)}")
         marker = xml_text(self._items.marker(node))
         if isinstance(node, ListItem):
             return self._list_entry(marker, self._list_depth(node))
-        return self.file.add_paragraph(marker and f"{marker} ", _STYLES.get(node.label))
+        return self._add_paragraph(marker and f"{marker} ", _STYLES.get(node.label))
 
     def _list_entry(self, marker: str, depth: int) -> Paragraph:
         """Numbers stay as printed, since the text refers to them."""
         if not any(map(str.isalnum, marker)):
-            return self.file.add_paragraph(style=f"List Bullet {min(depth, _DEEPEST_BULLET)}".removesuffix(" 1"))
-        paragraph = self.file.add_paragraph(f"{marker}\t", "List Paragraph")
+            return self._add_paragraph(style=f"List Bullet {min(depth, _DEEPEST_BULLET)}".removesuffix(" 1"))
+        paragraph = self._add_paragraph(f"{marker}\t", "List Paragraph")
         paragraph.paragraph_format.left_indent = _INDENT * (depth + 1)
         paragraph.paragraph_format.first_line_indent = -_INDENT * 3 // 2
         return paragraph
@@ -125,18 +139,18 @@ class _Writer:
     def _add_picture(self, image: ImageRef) -> None:
         width, height = (Inches(side / max(1, image.dpi)) or 1 for side in image.size.as_tuple())
         fitted = int(width * min(1, TEXT_WIDTH / width, _TALLEST_PICTURE / height))
-        paragraph = self.file.add_paragraph()
+        paragraph = self._add_paragraph()
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         paragraph.add_run().add_picture(BytesIO(png_of(image)), width=fitted)
 
     def _add_grid(self, grid: Grid) -> None:
         for caption in grid.captions:
-            self.file.add_paragraph(xml_text(caption), "Caption").paragraph_format.keep_with_next = True
-        add_table(self.file, grid)
+            self._add_paragraph(xml_text(caption), "Caption").paragraph_format.keep_with_next = True
+        self._end._p.addprevious(grid_to_table(grid))
         for note in grid.notes:
             self._add_note(note)
-        self.file.add_paragraph().paragraph_format.space_after = 0  # Word fuses tables that touch.
+        self._add_paragraph().paragraph_format.space_after = 0  # Word fuses tables that touch.
 
     def _add_note(self, text: str) -> None:
         if text:
-            self.file.add_paragraph().add_run(xml_text(text)).font.size = _SMALL
+            self._add_paragraph().add_run(xml_text(text)).font.size = _SMALL

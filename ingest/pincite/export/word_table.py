@@ -1,9 +1,12 @@
-"""A grid as a Word table. python-docx's own merging walks the whole table each time, so spans are set in the XML."""
+"""A grid as a Word table. Its rows are written as XML: python-docx takes far longer for a cell, and more for a span."""
 
-from docx.document import Document
-from docx.oxml import OxmlElement
-from docx.shared import Emu, Inches, Pt
-from docx.table import _Cell
+import re
+from xml.sax.saxutils import escape
+
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.oxml.table import CT_Tbl
+from docx.shared import Emu, Inches
 
 from pincite.errors import InputError
 from pincite.export.grids import Grid
@@ -13,31 +16,47 @@ TEXT_WIDTH = Inches(6.5)
 _WIDEST_COLUMN, _PADDING = 40, 3  # In characters.
 _MOST_COLUMNS = 63
 _LARGEST_POINTS, _SMALLEST_POINTS, _CHARACTER_WIDTH_IN_EM = 10, 7, 0.58
+_TEXT = '<w:t xml:space="preserve">'
+_BREAK = re.compile(r"[\t\r\n]")
 
 
-def add_table(file: Document, grid: Grid) -> None:
+def grid_to_table(grid: Grid) -> CT_Tbl:
     lengths = [length + _PADDING for length in grid.column_lengths(_WIDEST_COLUMN)]
     if len(lengths) > _MOST_COLUMNS:
         raise InputError(f"table {grid.number} has more than Word's {_MOST_COLUMNS} columns; export it to Excel")
     widths = [Emu(TEXT_WIDTH * length // sum(lengths)) for length in lengths]
     fitting = int(TEXT_WIDTH.pt / sum(lengths) / _CHARACTER_WIDTH_IN_EM)
-    size = Pt(max(_SMALLEST_POINTS, min(_LARGEST_POINTS, fitting)))
-    table = file.add_table(len(grid.rows), len(widths), "Table Grid")
-    table.autofit = False
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = width
-    rows = table._tbl.tr_lst
-    for row in rows[: len(grid.header)]:
-        row.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # Repeats on every page.
-    places = [row.tc_lst for row in rows]
-    for cell in grid.cells():
-        columns = slice(cell.column, cell.column + cell.width)
-        for down in range(cell.row, cell.row + cell.height):
-            first, *covered = places[down][columns]
-            first.width, first.grid_span = Emu(sum(widths[columns])), cell.width
-            if cell.height > 1:
-                first.vMerge = "restart" if down == cell.row else "continue"
-            for place in covered:
-                rows[down].remove(place)
-        font = _Cell(places[cell.row][cell.column], table).paragraphs[0].add_run(xml_text(cell.text)).font
-        font.size, font.bold = size, cell.row < len(grid.header) or None
+    table = CT_Tbl.new_tbl(0, len(widths), TEXT_WIDTH)
+    table.tblStyle_val, table.tblPr.autofit = "TableGrid", False
+    for column, width in zip(table.tblGrid.gridCol_lst, widths, strict=True):
+        column.w = width
+    for number, cells in enumerate(_rows(grid, widths, max(_SMALLEST_POINTS, min(_LARGEST_POINTS, fitting)))):
+        on_every_page = "<w:trPr><w:tblHeader/></w:trPr>" if number < len(grid.header) else ""
+        row = "".join(cells[column] for column in sorted(cells))
+        table.append(parse_xml(f"<w:tr {nsdecls('w')}>{on_every_page}{row}</w:tr>"))
+    return table
+
+
+def _rows(grid: Grid, widths: list[Emu], points: int) -> list[dict[int, str]]:
+    """The XML of each row's cells, by column. A cell that spans rows has an empty one in each row below."""
+    rows: list[dict[int, str]] = [{} for _ in grid.rows]
+    for cell in grid.cells:
+        twips = Emu(sum(widths[cell.column : cell.column + cell.width])).twips
+        across = f'<w:gridSpan w:val="{cell.width}"/>' if cell.width > 1 else ""
+        start = f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{twips}"/>{across}'
+        down = '<w:vMerge w:val="restart"/>' if cell.height > 1 else ""
+        run = _run(cell.text, points, bold=cell.row < len(grid.header))
+        rows[cell.row][cell.column] = f"{start}{down}</w:tcPr><w:p>{run}</w:p></w:tc>"
+        for below in rows[cell.row + 1 : cell.row + cell.height]:
+            below[cell.column] = f"{start}<w:vMerge/></w:tcPr><w:p/></w:tc>"
+    return rows
+
+
+def _run(text: str, points: int, bold: bool) -> str:
+    content = _BREAK.sub(_break, escape(xml_text(text)))
+    return f'<w:r><w:rPr>{"<w:b/>" * bold}<w:sz w:val="{2 * points}"/></w:rPr>{_TEXT}{content}</w:t></w:r>'
+
+
+def _break(found: re.Match[str]) -> str:
+    tag = "<w:tab/>" if found[0] == "\t" else "<w:br/>"
+    return f"</w:t>{tag}{_TEXT}"

@@ -1,6 +1,7 @@
 """The columns and dtypes of each frame, which do not depend on the document."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ _TEXT, _INT, _FLOAT, _BOOL = "string", "Int64", "Float64", "boolean"
 # Objects, since pandas cannot read a Parquet file whose metadata names an Arrow list dtype.
 _LIST = "object"
 _BYTES = pd.ArrowDtype(pa.large_binary())
+_ROWS_AT_ONCE = 20_000  # As dicts, rows take several times the memory that they do in a frame.
 
 _PLACE = {
     "self_ref": _TEXT,
@@ -55,6 +57,9 @@ COLUMNS: dict[str, dict[str, Any]] = {
 
 def rows_to_frame(name: str, document_id: str, rows: Iterable[Row]) -> pd.DataFrame:
     """What a row leaves out is null."""
-    listed = list(rows)
-    columns = {key: pd.Series([row.get(key) for row in listed], dtype=dtype) for key, dtype in COLUMNS[name].items()}
-    return pd.DataFrame({"document_id": pd.Series([document_id] * len(listed), dtype=_TEXT), **columns})
+    remaining = iter(rows)
+    batches: list[pd.DataFrame] = []
+    while (batch := list(islice(remaining, _ROWS_AT_ONCE))) or not batches:
+        columns = {key: pd.Series([row.get(key) for row in batch], dtype=kind) for key, kind in COLUMNS[name].items()}
+        batches.append(pd.DataFrame({"document_id": pd.Series([document_id] * len(batch), dtype=_TEXT), **columns}))
+    return pd.concat(batches, ignore_index=True)

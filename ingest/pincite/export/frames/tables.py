@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pincite.export.frames.columns import Row, rows_to_frame
+from pincite.export.frames.columns import COLUMNS, Row, rows_to_frame
 from pincite.export.frames.images import image_rows
 from pincite.export.frames.structure import cell_rows, object_rows, outline_rows, page_rows, reference_rows
 from pincite.export.frames.text import line_rows, span_rows
@@ -15,7 +15,6 @@ def frames(parts: Parts, name: str, password: str | None = None) -> dict[str, pd
     view = View(parts, name)
     rows = {
         "pages": page_rows(view),
-        "lines": line_rows(view),
         "spans": span_rows(view),
         "cells": cell_rows(view),
         "images": image_rows(view, password),
@@ -24,7 +23,12 @@ def frames(parts: Parts, name: str, password: str | None = None) -> dict[str, pd
         "references": reference_rows(view),
     }
     made = {frame: rows_to_frame(frame, view.document_id, its_rows) for frame, its_rows in rows.items()}
-    return made | {"summary": rows_to_frame("summary", view.document_id, [_summary(view, made)])}
+    if view.layout.runs:
+        made["lines"] = rows_to_frame("lines", view.document_id, line_rows(view))
+    else:  # No change of type is known, so each line is one span.
+        made["lines"] = made["spans"][["document_id", *COLUMNS["lines"]]].copy()
+    made["summary"] = rows_to_frame("summary", view.document_id, [_summary(view, made)])
+    return {frame: made[frame] for frame in COLUMNS}
 
 
 def _summary(view: View, made: dict[str, pd.DataFrame]) -> Row:

@@ -23,10 +23,10 @@ def _rows(view: View, by_style: bool) -> Iterator[Row]:
     for item, cell, text in _texts(view):
         key = key_of(item, cell)
         formatted = _emphasis(view.formatting.get(key))
-        if not (words := view.layout.words_of(key)):
+        if key not in view.layout.words or not (words := view.layout.words_of(key)):
             yield from (row | formatted for row in _whole_pieces(view, item, cell, text))
             continue
-        styled = zip(words, _styles(view.layout, key) if by_style else [None] * len(words), strict=True)
+        styled = zip(words, _styles(view.layout, key, len(words)) if by_style else [None] * len(words), strict=True)
         for (_, line, style), run in groupby(styled, lambda pair: (pair[0].page_no, pair[0].line, pair[1])):
             row = _printed(view, item, cell, text, [word for word, _ in run])
             if row["text"]:
@@ -55,11 +55,11 @@ def _whole_pieces(view: View, item: Item, cell: Pair | None, text: str) -> Itera
         yield place | {"label": item.label, "text": text[start:end], "precision": precision}
 
 
-def _styles(layout: Layout, key: str) -> list[Style | None]:
+def _styles(layout: Layout, key: str, count: int) -> list[Style | None]:
     """That of each word."""
     starts = {at: layout.styles[style] for at, style in layout.runs.get(key, ())}
     style = None
-    return [style := starts.get(at, style) for at in range(len(layout.words_of(key)))]
+    return [style := starts.get(at, style) for at in range(count)]
 
 
 def _type(style: Style) -> Row:

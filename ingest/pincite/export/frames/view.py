@@ -69,6 +69,7 @@ class View:
             cell_key(item.self_ref, cell.start_row_offset_idx, cell.start_col_offset_idx): cell.bbox
             for item in self.items
             for cell in (item.data.table_cells if item.data else ())
+            if cell.bbox
         }
 
     def place(self, item: Item, cell: Pair | None = None, chars: Pair | None = None) -> Row:
@@ -93,15 +94,19 @@ class View:
         return box and rounded(box)
 
     def _place(self, item: Item, cell: Pair | None, chars: Pair | None, page_no: int | None, box: Box | None) -> Row:
-        return {
+        row: Row = {
             "self_ref": item.self_ref,
             "page_no": page_no,
-            **dict(zip(("left", "top", "right", "bottom"), box or (), strict=False)),
-            **dict(zip(("row", "column"), cell or (), strict=False)),
-            **dict(zip(("start", "end"), chars or (), strict=False)),
             "parsing_method": self.layout.item_method(item.self_ref, page_no),
             "chunk_ids": self.chunks.find(item.self_ref, cell, chars),
         }
+        if box:
+            row["left"], row["top"], row["right"], row["bottom"] = box
+        if cell:
+            row["row"], row["column"] = cell
+        if chars:
+            row["start"], row["end"] = chars
+        return row
 
 
 def key_of(item: Item, cell: Pair | None) -> str:
