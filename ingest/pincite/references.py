@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -45,7 +47,11 @@ _NAMES = {
     for words in series
     for word in words.split("|")
 }
-_SPELLINGS = "|".join(re.escape(spell(word)) for word in _NAMES for spell in (str, str.capitalize, str.upper))
+_WORDS = sorted((spell(word) for word in _NAMES for spell in (str, str.capitalize, str.upper)), key=itemgetter(0))
+# By first letter, or each word of a document would be tried against every spelling.
+_SPELLINGS = "|".join(
+    f"{first}(?:{'|'.join(re.escape(word[1:]) for word in words)})" for first, words in groupby(_WORDS, itemgetter(0))
+)
 _DIGITS = r"(?:(?<![A-Z])[A-Z][.-]?)?\d{1,4}(?:\.\d{1,3}|-\d{1,3}(?!\d))*[A-Za-z]?(?![0-9A-Za-z%]|\.\d|,\d{3})"
 _NUMBER = rf"{_DIGITS}|(?<![A-Za-z])(?:[IVXL]{{1,7}}|[A-Z])(?![\w&’'])"
 # Chinese and Japanese set no space before the word.
@@ -55,7 +61,7 @@ _NEXT = re.compile(
     rf"(?:\([a-z]\))?(?:(?P<through>\s?[–—]\s?|\s(?:to|through|bis)\s)|(?P<last>,?\s?{_AND}\s?)|[,、]\s?)"
     rf"(?P<number>{_NUMBER})"
 )
-_BARE_NUMBER = re.compile(r"\(?(\d{1,3}(?:\.\d{1,3})*|[A-Z](?:\.\d{1,3})*|[IVXL]+)[.):]?\s")
+_BARE_NUMBER = re.compile(r"\(?(\d{1,3}(?:\.\d{1,3})*[A-Z]?|[A-Z](?:\.\d{1,3})*|[IVXL]+)[.):]?\s")
 _CONTINUED = re.compile(r"\b(?:continued|cont['’]?d|cont\.|fortsetzung|suite\)|continuaci?[óç]|tiếp theo)|续|続", re.I)
 _OF_ANOTHER_WORK = re.compile(r"(?:\(\w{1,3}\))* (?:of|in) (?:\[\d|(?:the )?(?:[A-Z][\w-]* ){1,6}(?:Act|Code)\b)")
 _NOTES_HEADING = re.compile(r"\bnotes to\b|\bnotas (?:a|às|explicativas)\b|thuyết minh", re.I)
@@ -97,6 +103,10 @@ def label_of(text: str) -> tuple[Kind, str] | None:
     """The kind and number of the label that opens a caption or a heading."""
     label = _LABEL.match(text)
     return (_name(label)[0], label["number"]) if label else None
+
+
+def kinds_named_in(text: str) -> set[Kind]:
+    return {_name(label)[0] for label in _LABEL.finditer(text)}
 
 
 def _name(label: re.Match[str]) -> tuple[Kind, str]:
@@ -151,6 +161,7 @@ class _Targets:
         self._named: dict[_Key, set[str]] = defaultdict(set)
         self._numbered: dict[_Key, set[str]] = defaultdict(set)
         self._notes_so_far: set[str] | None = None
+        self._open_note: str | None = None
         owners = {link.ref: item.self_ref for item in document.items.values() for link in item.captions}
         self.labelled = set(owners)
         """The captions and headings."""
@@ -163,10 +174,12 @@ class _Targets:
                 self.labelled.add(item.self_ref)
                 self._add_named(item, item.self_ref)
                 self._add_numbered(item)
+                self._add_lettered(item)
 
     def find(self, series: str, number: str) -> str | None:
-        """Figure 2a is a part of Figure 2, unless it has a caption of its own."""
-        for key in (series, number.upper()), (series, re.sub(r"(?<=\d)[a-z]$", "", number)):
+        """Figure 2a is a part of Figure 2, and Note 7A of Note 7, unless it has a label of its own. Item 7A is not."""
+        whole = re.sub(r"(?<=\d)[a-z]$", "", number.lower() if series == "note" else number)
+        for key in (series, number.upper()), (series, whole):
             if refs := self._named.get(key) or self._numbered.get(key):
                 return next(iter(refs)) if len(refs) == 1 else None
         return None
@@ -191,6 +204,16 @@ class _Targets:
         elif number not in self._notes_so_far:
             self._notes_so_far.add(number)
             _add(self._numbered["note", number], heading, heading.self_ref)
+
+    def _add_lettered(self, heading: Item) -> None:
+        """A heading such as "A. Fair value" in Note 7 is Note 7A."""
+        label, bare = label_of(heading.content), _BARE_NUMBER.match(heading.content)
+        if label:
+            self._open_note = label[1] if label[0] == "note" else None
+        elif bare and bare[1].isdigit() and self._notes_so_far is not None:
+            self._open_note = bare[1]
+        elif bare and bare[1].isalpha() and self._open_note:
+            _add(self._numbered["note", self._open_note + bare[1]], heading, heading.self_ref)
 
 
 def _add(carriers: set[str], item: Item, target: str) -> None:

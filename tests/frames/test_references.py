@@ -50,6 +50,14 @@ def test_mentions_in_a_sentence(sentence, expected):
     assert targets(report(sentence)) == expected
 
 
+@pytest.mark.parametrize("form", ["Note {}. Debt", "{}. Debt"])
+def test_a_lettered_part_of_a_note_is_its_heading_or_else_the_note(form):
+    headings = ["Notes to the accounts", form.format(7), "A. Bonds", form.format(8), "A. Leases", form.format("9A")]
+    document = report("See Notes 7A, 8A, 8B and 9A, and Item 7B.", headings=[*headings, "Item 7. Outlook"], captions=())
+    found = [("7A", "#/texts/2"), ("8A", "#/texts/4"), ("8B", "#/texts/3"), ("9A", "#/texts/5"), ("7B", None)]
+    assert targets(document) == found
+
+
 def test_own_labels_are_no_references_but_the_rest_of_a_caption_can_be():
     document = report(headings=["Note 4. Debt"], captions=["Table 1: Tides", "Table 2: As Table 1, at night"])
     assert targets(document) == [("1", "#/tables/0")]
