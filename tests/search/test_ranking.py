@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pincite import ModelError, UsageError
 from pincite.chunk.naming import name_line
 from pincite.store.terms import terms_of
-from stores import MODEL, QUESTION, note, pincite
+from stores import MODEL, QUESTION, note, pincite, python
 
 TOWNS = ["Aldmouth", "Brineport", "Cleeve", "Dunwick", "Eastwick", "Farrow", "Gullhaven", "Hythe"]
 
@@ -68,10 +68,16 @@ def test_filters(sample_store, mode, filters, sections_found):
     assert {hit.headings[-1][0] for hit in hits} == sections_found
 
 
-def test_a_broad_filter_goes_through_chroma_and_gives_the_same(sample_store, monkeypatch):
-    exact = sample_store.search(QUESTION, pages=2)
-    monkeypatch.setattr("pincite.query.ranking.candidates._MOST_COMPARED", 0)
-    assert sample_store.search(QUESTION, pages=2) == exact
+@pytest.mark.parametrize("filters", [{}, {"pages": 2}])
+def test_many_vectors_go_through_chroma_and_give_the_same(sample_store, monkeypatch, filters):
+    exact = sample_store.search(QUESTION, **filters)
+    monkeypatch.setattr("pincite.query.ranking.subset.MOST_COMPARED", 0)
+    assert sample_store.search(QUESTION, **filters) == exact
+
+
+def test_a_small_store_is_searched_without_importing_chroma(sample_store):
+    code = "import sys, pincite; pincite.Store(sys.argv[1]).search('ferry'); print(int('chromadb' in sys.modules))"
+    assert not python(code, sample_store.path)
 
 
 def test_filters_on_the_command_line(sample_store):

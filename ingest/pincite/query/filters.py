@@ -1,7 +1,7 @@
 """The options of a search, and the chunks that its filters let through."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, TypedDict, get_args
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from pincite.errors import UsageError
 from pincite.manifest import Metadata
@@ -10,6 +10,14 @@ from pincite.store.catalog import Catalog
 from pincite.store.database import as_list
 
 Mode = Literal["hybrid", "dense", "keyword"]
+_LAST_PAGE = 2**31 - 1
+
+
+class Condition(NamedTuple):
+    """SQL over `facets`, and its parameters."""
+
+    sql: str
+    values: tuple[Any, ...]
 
 
 class SearchOptions(TypedDict, total=False):
@@ -39,56 +47,70 @@ def check_options(options: SearchOptions) -> None:
             raise UsageError(f"{name} is one of {', '.join(allowed)}, not {options.get(name)!r}")
 
 
-def allowed_chunks(catalog: Catalog, options: SearchOptions) -> dict[int, str] | None:
-    """The number and document of each searchable chunk that passes the filters, or None where there are none."""
+def condition_of(catalog: Catalog, options: SearchOptions) -> Condition | None:
+    """What the filters ask of a chunk, or None where there are none."""
     conditions = _conditions(catalog, options)
-    if not conditions:
-        return None
-    conditions.append(_visible(catalog))
-    sql = f"SELECT chunk, document_id FROM facets WHERE {' AND '.join(condition for condition, *_ in conditions)}"
-    return dict(catalog.db.execute(sql, *(value for _, *values in conditions for value in values)))
+    return _all_of(catalog, conditions) if conditions else None
+
+
+def of_documents(document_ids: Iterable[str]) -> Condition:
+    return Condition("document_id IN (SELECT value FROM json_each(?))", (as_list(sorted(document_ids)),))
+
+
+def visible(catalog: Catalog) -> Condition:
+    return _all_of(catalog, [])
 
 
 def allowed_ids(catalog: Catalog, options: SearchOptions, chunk_ids: Sequence[str]) -> set[str]:
     """Those of the ids that are searchable and pass the filters."""
-    conditions = [("chunk_id IN (SELECT value FROM json_each(?))", as_list(chunk_ids)), _visible(catalog)]
-    conditions += _conditions(catalog, options)
-    sql = "SELECT chunk_id FROM chunks JOIN facets USING (chunk, document_id) WHERE "
-    sql += " AND ".join(condition for condition, *_ in conditions)
-    return set(catalog.db.column(sql, *(value for _, *values in conditions for value in values)))
+    condition = condition_of(catalog, options) or visible(catalog)
+    sql = f"""SELECT chunk_id FROM json_each(?) CROSS JOIN chunks ON chunk_id = value
+              CROSS JOIN facets USING (chunk, document_id) WHERE {condition.sql}"""
+    return set(catalog.db.column(sql, as_list(chunk_ids), *condition.values))
 
 
 def chunks_on_pages(catalog: Catalog, options: SearchOptions) -> list[tuple[str, str, int]]:
     """The id, document and page of each searchable chunk that passes the filters, once for each page that does."""
-    conditions = [_visible(catalog), *_conditions(catalog, options)]
-    if (pages := options.get("pages")) is not None:
-        conditions.append(("page.value BETWEEN ? AND ?", *((pages, pages) if isinstance(pages, int) else pages)))
-    sql = "SELECT chunk_id, document_id, page.value FROM chunks JOIN facets USING (chunk, document_id),"
-    sql += f" json_each(pages) page WHERE {' AND '.join(condition for condition, *_ in conditions)} ORDER BY chunk"
-    return catalog.db.execute(sql, *(value for _, *values in conditions for value in values)).fetchall()
+    condition = condition_of(catalog, options) or visible(catalog)
+    sql = f"""SELECT chunk_id, document_id, page.value FROM chunks JOIN facets USING (chunk, document_id),
+              json_each(pages) page WHERE {condition.sql} AND page.value BETWEEN ? AND ? ORDER BY chunk"""
+    return catalog.db.execute(sql, *condition.values, *(_page_range(options) or (1, _LAST_PAGE))).fetchall()
 
 
-def _visible(catalog: Catalog) -> tuple[Any, ...]:
-    return "document_id NOT IN (SELECT value FROM json_each(?))", as_list(catalog.access.hidden())
+def _all_of(catalog: Catalog, conditions: list[Condition]) -> Condition:
+    """And that the reader may see it."""
+    if hidden := catalog.access.hidden():
+        secret = of_documents(hidden)
+        conditions = [*conditions, Condition(f"NOT {secret.sql}", secret.values)]
+    sql = " AND ".join(condition.sql for condition in conditions) or "TRUE"
+    return Condition(sql, tuple(value for condition in conditions for value in condition.values))
 
 
-def _conditions(catalog: Catalog, options: SearchOptions) -> list[tuple[Any, ...]]:
-    """Each is SQL over `facets`, followed by its parameters."""
-    conditions: list[tuple[Any, ...]] = []
+def _conditions(catalog: Catalog, options: SearchOptions) -> list[Condition]:
+    conditions = []
     if (document_ids := _documents(catalog, options)) is not None:
-        conditions.append(("document_id IN (SELECT value FROM json_each(?))", as_list(document_ids)))
-    if (pages := options.get("pages")) is not None:
-        first, last = (pages, pages) if isinstance(pages, int) else pages
-        if not 1 <= first <= last < 2**31:
-            raise UsageError(f"{first}-{last} is not a range of pages, which count from 1")
-        conditions.append(("EXISTS (SELECT 1 FROM json_each(pages) WHERE value BETWEEN ? AND ?)", first, last))
+        conditions.append(of_documents(document_ids))
+    if pages := _page_range(options):
+        # The list is parsed only where the first page does not settle it.
+        sql = """CAST(substr(pages, 2) AS INTEGER) <= ? AND (CAST(substr(pages, 2) AS INTEGER) >= ?
+                 OR instr(pages, ',') AND EXISTS (SELECT 1 FROM json_each(pages) WHERE value BETWEEN ? AND ?))"""
+        conditions.append(Condition(sql, (*pages[::-1], *pages)))
     if heading := options.get("heading"):
-        conditions.append(("instr(headings, ?)", heading.casefold()))
+        conditions.append(Condition("instr(headings, ?)", (heading.casefold(),)))
     if kind := options.get("kind"):
-        conditions.append(("? IN (SELECT value FROM json_each(kinds))", kind.lower()))
+        conditions.append(Condition("instr(kinds, json_quote(?))", (kind.lower(),)))
     if status := options.get("review_status"):
-        conditions.append(("review_status = ?", status))
+        conditions.append(Condition("review_status = ?", (status,)))
     return conditions
+
+
+def _page_range(options: SearchOptions) -> tuple[int, int] | None:
+    if (pages := options.get("pages")) is None:
+        return None
+    first, last = (pages, pages) if isinstance(pages, int) else pages
+    if not 1 <= first <= last <= _LAST_PAGE:
+        raise UsageError(f"{first}-{last} is not a range of pages, which count from 1")
+    return first, last
 
 
 def _documents(catalog: Catalog, options: SearchOptions) -> set[str] | None:

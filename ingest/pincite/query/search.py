@@ -8,14 +8,14 @@ import numpy as np
 
 from pincite.embedder import shared_encoder
 from pincite.errors import StoreError, UsageError
-from pincite.query.filters import SearchOptions, allowed_chunks, check_options
+from pincite.query.filters import SearchOptions, check_options, condition_of, of_documents
 from pincite.query.graph.expand import referred_chunks
 from pincite.query.page_match import PageMatch
 from pincite.query.ranking import candidates, scoring
+from pincite.query.ranking.subset import Subset
 from pincite.query.ranking.variety import varied
 from pincite.query.ranking.view import View, view_of
 from pincite.record import Record
-from pincite.store.index import import_chroma
 from pincite.store.parts import Parts
 from pincite.store.terms import terms_of
 
@@ -54,42 +54,45 @@ def _expanded(parts: Parts, hits: list[Hit], options: SearchOptions) -> Iterator
 
 def _best(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]:
     _check(query, k, options)
-    mode = options.get("mode") or "hybrid"
+    count = max(2 * k, _CANDIDATES)
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
-        view, allowed = view_of(parts), allowed_chunks(parts.catalog, options)
-        if not view.size:
-            return []
-        embedding = None if mode == "keyword" else _start_embedding(parts, query)
-        terms = [] if mode == "dense" else terms_of(query)
-        named = view.names.strengths(terms)
-        count = max(2 * k, _CANDIDATES)
-        favoured = view.names.foremost(named, None if allowed is None else set(allowed.values()))
-        found = scoring.load(view, _by_terms(view, terms, favoured, count, allowed))
-        scoring.count_terms(found, terms)
-        if embedding and allowed is None:
-            import_chroma()  # In a new process, while the model loads.
-        vector = embedding.result()[0] if embedding else None
-        if vector is not None:
-            near = candidates.nearest(parts, view, vector, count, allowed)
-            near += candidates.nearest_in(view, favoured, vector, count, allowed)
-            more = scoring.load(view, set(near) - {candidate.number for candidate in found})
-            scoring.count_terms(more, terms)
-            found += more
-        scoring.score(view, found, vector, terms, named)
-        found.sort(key=lambda candidate: (-candidate.score, candidate.number))
+        found = _scored(parts, query, count, options)
         if reranker := options.get("rerank"):
             from pincite.query.ranking.rerank import rerank
 
             found = rerank(parts.catalog, reranker, query, found[: max(k, _RERANKED)])
         depth = count if options.get("visual") else k
-        best = found[:depth] if mode == "dense" else varied(found, depth)
+        best = found[:depth] if options.get("mode") == "dense" else varied(found, depth)
         ranked: list[tuple[str, float, PageMatch | None]] = [(each.chunk_id, each.score, None) for each in best]
-        if options.get("visual"):
+        if options.get("visual") and view_of(parts).size:
             from pincite.query.ranking.visual import fuse
 
             ranked = fuse(parts, query, [each.chunk_id for each in best], k, options)
         chunks = parts.catalog.chunks(chunk_id for chunk_id, _, _ in ranked)
     return [Hit(**msgspec.structs.asdict(chunks[key].record), score=score, visual=page) for key, score, page in ranked]
+
+
+def _scored(parts: Parts, query: str, count: int, options: SearchOptions) -> list[scoring.Candidate]:
+    """Best first."""
+    view, condition, mode = view_of(parts), condition_of(parts.catalog, options), options.get("mode")
+    if not view.size:
+        return []
+    embedding = None if mode == "keyword" else _start_embedding(parts, query)
+    allowed = view.where(condition) if condition else None
+    terms = [] if mode == "dense" else terms_of(query)
+    named = view.names.strengths(terms)
+    foremost = view.names.foremost(named, None if allowed is None else allowed.documents)
+    favoured = [view.where(of_documents([document_id])) for document_id in foremost]
+    found = scoring.load(view, _by_terms(view, terms, favoured, count, allowed), terms)
+    vector = None
+    if embedding:
+        candidates.prepare(parts, view, allowed, favoured)
+        (vector,) = embedding.result()
+        near = candidates.nearest(parts, view, vector, count, allowed)
+        near += candidates.nearest_in(favoured, vector, count, allowed)
+        found += scoring.load(view, set(near) - {candidate.number for candidate in found}, terms)
+    scoring.score(view, found, vector, terms, named)
+    return sorted(found, key=lambda candidate: (-candidate.score, candidate.number))
 
 
 def _check(query: str, k: int, options: SearchOptions) -> None:
@@ -114,9 +117,9 @@ def _start_embedding(parts: Parts, query: str) -> Future[np.ndarray]:
     return _embedding.submit(lambda: shared_encoder(model).encode([text], "query"))
 
 
-def _by_terms(view: View, terms: list[str], favoured: list[str], count: int, allowed: candidates.Allowed) -> set[int]:
-    numbers = set(candidates.with_terms(view, terms, count, allowed))
-    for rank, document_id in enumerate(favoured):
-        among = {n for n in view.vectors_of(document_id)[0].tolist() if allowed is None or n in allowed}
+def _by_terms(view: View, terms: list[str], favoured: list[Subset], count: int, allowed: Subset | None) -> set[int]:
+    numbers = set(candidates.with_terms(view, terms, count, None if allowed is None else allowed.numbers))
+    for rank, document in enumerate(favoured):
+        among = document.numbers if allowed is None else document.numbers[allowed.holds(document.numbers)]
         numbers.update(candidates.with_terms(view, terms, count // 2 if rank else count * 3 // 2, among))
     return numbers

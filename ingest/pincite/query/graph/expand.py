@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
-from pincite.query.filters import SearchOptions, allowed_ids
-from pincite.query.ranking.view import view_of
+from pincite.query.filters import SearchOptions, allowed_ids, condition_of
+from pincite.query.graph.referrals import EXPANDED_KINDS
+from pincite.query.ranking.view import View, view_of
+from pincite.record import Record
 from pincite.store.catalog import Chunk
 from pincite.store.parts import Parts
 
@@ -16,7 +18,7 @@ def referred_chunks(parts: Parts, hits: Sequence[Chunk], filters: SearchOptions)
     """For each hit, those that pass the filters. None of them is a hit, or is given twice."""
     view, catalog = view_of(parts), parts.catalog
     seen = {hit.record.chunk_id for hit in hits}
-    targets = [list(view.referrals(hit.version_no).get(hit.record.chunk_id, {}).values()) for hit in hits]
+    targets = [_targets(view, hit) for hit in hits]
     allowed = allowed_ids(catalog, filters, list({key for of_hit in targets for ids in of_hit for key in ids}))
     chosen = []
     for of_hit in targets:
@@ -25,6 +27,26 @@ def referred_chunks(parts: Parts, hits: Sequence[Chunk], filters: SearchOptions)
         seen.update(chosen[-1])
     chunks = catalog.chunks(chain.from_iterable(chosen))
     return [[chunks[key] for key in ids] for ids in chosen]
+
+
+def _targets(view: View, hit: Chunk) -> list[list[str]]:
+    """Resolving takes the whole document, and most hits refer to nothing."""
+    from pincite.references import kinds_named_in
+
+    if kinds_named_in(hit.record.chunk_text).isdisjoint(EXPANDED_KINDS) and not _may_have_marks(view, hit.record):
+        return []
+    return list(view.referrals(hit.version_no).get(hit.record.chunk_id, {}).values())
+
+
+def _may_have_marks(view: View, record: Record) -> bool:
+    """A mark is written out, or is printed on the page of its footnote."""
+    if "[^" in record.chunk_text:
+        return True
+    if not (pages := record.pages):
+        return False
+    filters: SearchOptions = {"document": record.document_id, "kind": "footnote", "pages": (pages[0], pages[-1])}
+    condition = condition_of(view.catalog, filters)
+    return bool(condition and view.where(condition))
 
 
 def _shared_out(targets: list[list[str]]) -> list[str]:

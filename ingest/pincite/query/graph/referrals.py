@@ -7,7 +7,7 @@ from pincite.store.parts import Parts
 Referrals = dict[str, dict[str, list[str]]]
 """A chunk's id, to each target's ref in the order of mention, to the target's chunk ids. It holds no text."""
 
-_EXPANDED_KINDS = ("table", "figure", "note")
+EXPANDED_KINDS = ("table", "figure", "note")
 """A section or an appendix is too long to be what a sentence needs beside it."""
 
 
@@ -20,7 +20,7 @@ def referrals(parts: Parts, version_no: int) -> Referrals:
     chunks_of = cache(holders.of_target)
     found: Referrals = {}
     for reference in all_references(document, layout):
-        if (target := reference.target_ref) and reference.kind in _EXPANDED_KINDS:
+        if (target := reference.target_ref) and reference.kind in EXPANDED_KINDS:
             for chunk_id in holders.of_source(reference):
                 # A note that names itself points to nothing new.
                 if chunk_id not in chunks_of(target):

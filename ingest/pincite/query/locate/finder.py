@@ -1,12 +1,13 @@
 """Answers any number of lookups in one chunk."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+from threading import Condition
 from typing import TypeVar
 
 import msgspec
+from cachetools import LRUCache, cached
 
 from pincite.errors import StoreError, UsageError
 from pincite.geometry import union
@@ -22,12 +23,14 @@ from pincite.retained import LazyDocument
 T = TypeVar("T")
 
 _FINE_TO_COARSE = ("cell", "line", "row", "item", "page")
+_KEPT_BYTES = 256 * 2**20
+_LEAST_BYTES = 2**20
 
 
 class Finder:
     def __init__(self, record: Record, document_file: Path, layout_file: Path) -> None:
         self._record = record
-        self._document, tables = _opened(document_file, layout_file)
+        self._document, tables, _ = _opened(document_file, layout_file)
         self.printed = as_printed(record, self._document, tables)
         self.quotes = QuoteFinder(self.printed, record.serialization_settings.table_format == "triplet")
 
@@ -68,14 +71,15 @@ class Finder:
         return piece_to_regions(each.piece, self._document, within)
 
 
-@lru_cache(maxsize=4)
-def _opened(document_file: Path, layout_file: Path) -> tuple[LazyDocument, Tables]:
-    """The files are named by their content, and only an id that the catalog still has leads here."""
+@cached(LRUCache(_KEPT_BYTES, lambda opened: opened[2]), condition=Condition())
+def _opened(document_file: Path, layout_file: Path) -> tuple[LazyDocument, Tables, int]:
+    """With the room that it takes. The files are named by their content, and only an id in the catalog leads here."""
     try:
-        document = LazyDocument(document_file.read_bytes(), layout_file.read_bytes())
+        contents = document_file.read_bytes(), layout_file.read_bytes()
+        document = LazyDocument(*contents)
     except (FileNotFoundError, msgspec.DecodeError) as error:
         raise StoreError(f"the retained document {document_file.name} is missing or damaged: {error}") from error
-    return document, Tables(document)
+    return document, Tables(document), min(_LEAST_BYTES + sum(map(len, contents)), _KEPT_BYTES)
 
 
 def _only(values: Iterable[T]) -> T | None:

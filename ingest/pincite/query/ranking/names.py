@@ -39,13 +39,12 @@ class Names:
             strengths[document_id] = max(share, strengths.get(document_id, 0))
         return strengths
 
-    def foremost(self, strengths: dict[str, float], among: set[str] | None) -> list[str]:
+    def foremost(self, strengths: dict[str, float], among: frozenset[str] | None) -> list[str]:
         """The documents that are named most strongly, as many as can be looked through."""
         chosen: list[str] = []
         room = _MOST_CHUNKS
-        for document_id in sorted(
-            strengths.keys() & (among or strengths.keys()), key=lambda key: (-strengths[key], key)
-        ):
+        named = strengths.keys() if among is None else among.intersection(strengths)
+        for document_id in sorted(named, key=lambda key: (-strengths[key], key)):
             rivals_the_first = not chosen or strengths[document_id] >= _RIVAL_SHARE * strengths[chosen[0]]
             if rivals_the_first and self.chunks[document_id] <= room and len(chosen) < _MOST_DOCUMENTS:
                 chosen.append(document_id)

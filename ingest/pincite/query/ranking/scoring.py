@@ -44,7 +44,7 @@ class Candidate:
     """Of the query's terms."""
 
 
-def load(view: View, numbers: Collection[int]) -> list[Candidate]:
+def load(view: View, numbers: Collection[int], terms: Sequence[str]) -> list[Candidate]:
     rows = view.db.execute(
         """SELECT f.chunk, chunk_id, f.document_id, pages, headings, words, table_rows, terms, vector
            FROM facets f CROSS JOIN chunks USING (chunk) CROSS JOIN keywords k ON k.rowid = f.chunk
@@ -52,13 +52,10 @@ def load(view: View, numbers: Collection[int]) -> list[Candidate]:
            WHERE f.chunk IN (SELECT value FROM json_each(?))""",
         *(view.model.identity, as_list(numbers)),
     )
-    return [Candidate(*row) for row in rows]
-
-
-def count_terms(found: Sequence[Candidate], terms: Sequence[str]) -> None:
-    is_asked = set(terms).__contains__
+    found, is_asked = [Candidate(*row) for row in rows], set(terms).__contains__
     for candidate in found if terms else ():
         candidate.counts.update(filter(is_asked, candidate.terms.split()))
+    return found
 
 
 def score(

@@ -1,19 +1,32 @@
 """What searches share for as long as a store does not change."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
-from itertools import filterfalse
+from threading import Lock
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache, cached
 
+from pincite.query.filters import Condition, of_documents, visible
 from pincite.query.graph.referrals import referrals
 from pincite.query.ranking.names import Names
-from pincite.store.database import as_list
+from pincite.query.ranking.subset import Subset
 from pincite.store.parts import Parts
 
 _KEPT_DOCUMENTS = 128
 _KEPT_TERMS = 50_000
+_KEPT_CHUNKS = 100_000
+
+
+class _Shared:
+    """What is the same for every reader, so that its memory does not grow with their number."""
+
+    def __init__(self, parts: Parts) -> None:
+        subset = partial(Subset, parts.db, parts.recipe.model.identity)
+        self.where: Callable[[Condition], Subset] = cached(LRUCache(_KEPT_CHUNKS, _room), lock=Lock())(subset)
+        self.referrals = lru_cache(_KEPT_DOCUMENTS)(partial(referrals, parts))
 
 
 class View:
@@ -21,18 +34,21 @@ class View:
         self.catalog, self.db, self.change = parts.catalog, parts.db, change
         self.model = parts.recipe.model
         self.holders = lru_cache(_KEPT_TERMS)(self._holders)
-        self.vectors_of = lru_cache(_KEPT_DOCUMENTS)(self._vectors_of)
-        self.referrals = lru_cache(_KEPT_DOCUMENTS)(partial(referrals, parts))
+        self._shared: _Shared = _Shared(parts) if parts is parts.owner else view_of(parts.owner)._shared
+        self.where, self.referrals = self._shared.where, self._shared.referrals
 
     @cached_property
     def size(self) -> int:
         return self.db.value("SELECT count(*) FROM facets") - len(self.hidden)
 
+    @property
+    def everything(self) -> Subset:
+        return self.where(visible(self.catalog))
+
     @cached_property
-    def hidden(self) -> frozenset[int]:
+    def hidden(self) -> Subset:
         """The chunks that this reader may not see. They count in no statistic either, or scores would betray them."""
-        sql = "SELECT chunk FROM facets WHERE document_id IN (SELECT value FROM json_each(?))"
-        return frozenset(self.db.column(sql, as_list(self.catalog.access.hidden())))
+        return self.where(of_documents(self.catalog.access.hidden()))
 
     @cached_property
     def outside_chroma(self) -> list[str]:
@@ -48,29 +64,29 @@ class View:
         holders = self.holders(term)
         return math.log(1 + (max(self.size - holders, 0) + 0.5) / (holders + 0.5))
 
-    def holding(self, term: str, first: int = 0, last: int = 2**62, most: int | None = None) -> list[int]:
+    def holding(self, term: str, first: int = 0, last: int = 2**62, most: int | None = None) -> np.ndarray:
         """The chunks that have a term, of those with numbers in a range."""
-        # As one string, since a row for each chunk would cost more than finding it.
-        sql = """SELECT json_group_array(rowid) FROM
-                 (SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)"""
-        limit = most + len(self.hidden) if most else -1
-        found = msgspec.json.decode(self.db.value(sql, f'"{term}"', first, last, limit))
-        return list(filterfalse(self.hidden.__contains__, found))[:most] if self.hidden else found
+        found = self._postings(term, first, last, most + len(self.hidden) if most else -1)
+        return found[~self.hidden.holds(found)][:most] if self.hidden else found
 
     def _holders(self, term: str) -> int:
         """How many chunks have the term."""
-        if self.hidden:
-            return len(self.holding(term))
-        return self.db.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0
+        count = self.db.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0
+        if count and self.hidden:
+            first, last = self.hidden.numbers[[0, -1]].tolist()
+            count -= int(self.hidden.holds(self._postings(term, first, last)).sum())
+        return count
 
-    def _vectors_of(self, document_id: str) -> tuple[np.ndarray, np.ndarray]:
-        """The numbers of a document's searchable chunks, and their vectors as rows."""
-        rows = self.db.execute(
-            "SELECT chunk, vector FROM facets CROSS JOIN vectors USING (text_hash) WHERE document_id = ? AND model = ?",
-            *(document_id, self.model.identity),
-        ).fetchall()
-        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float32)
-        return np.array([number for number, _ in rows], np.int64), matrix.reshape(len(rows), -1 if rows else 0)
+    def _postings(self, term: str, first: int, last: int, limit: int = -1) -> np.ndarray:
+        # As one string, since a row for each chunk would cost more than finding it.
+        sql = """SELECT json_group_array(rowid) FROM
+                 (SELECT rowid FROM keywords WHERE keywords MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)"""
+        return np.array(msgspec.json.decode(self.db.value(sql, f'"{term}"', first, last, limit)), np.int64)
+
+
+def _room(subset: Subset) -> int:
+    """In vectors. A large subset keeps only its numbers, and an empty one is not free."""
+    return 1 + (len(subset) if subset.keeps_vectors else _KEPT_CHUNKS // 20)
 
 
 def view_of(parts: Parts) -> View:

@@ -1,0 +1,67 @@
+"""The searchable chunks that meet a condition, such as those of one document."""
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pincite.query.filters import Condition
+from pincite.store.database import Database, as_list
+
+MOST_COMPARED = 20_000
+"""Up to this many vectors are compared one by one in less time than Chroma takes, and are worth keeping in memory."""
+
+
+class Subset:
+    def __init__(self, database: Database, model_identity: str, condition: Condition) -> None:
+        self._db, self._model = database, model_identity
+        # As strings, since a row for each chunk would cost more than finding it.
+        sql = (
+            f"SELECT json_group_array(chunk), json_group_array(DISTINCT document_id) FROM facets WHERE {condition.sql}"
+        )
+        numbers, documents = map(msgspec.json.decode, database.execute(sql, *condition.values).fetchone())
+        self.numbers = np.sort(np.array(numbers, np.int64))
+        self.documents = frozenset[str](documents)
+        self._vectors: tuple[np.ndarray, np.ndarray] | None = None
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def keeps_vectors(self) -> bool:
+        return len(self) <= MOST_COMPARED
+
+    def holds(self, numbers: ArrayLike) -> np.ndarray:
+        """For each of the numbers, whether it is in the subset."""
+        return is_among(np.asarray(numbers, np.int64), self.numbers)
+
+    def nearest(self, vector: np.ndarray, count: int, within: "Subset | None" = None) -> list[tuple[float, int]]:
+        """The cosines and numbers of the best, exactly and in no order."""
+        numbers, matrix = self.vectors()
+        if not len(numbers):
+            return []
+        cosines = np.einsum("ij,j", matrix, vector)  # BLAS would leave threads spinning beside the model's.
+        rows = np.arange(len(numbers)) if within is None else np.flatnonzero(within.holds(numbers))
+        if len(rows) > count:
+            rows = rows[np.argpartition(-cosines[rows], count)[:count]]
+        return list(zip(cosines[rows].tolist(), numbers[rows].tolist(), strict=True))
+
+    def vectors(self) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of the chunks that have a vector, and those as rows."""
+        vectors = self._vectors or self._read_vectors()
+        if self.keeps_vectors:
+            self._vectors = vectors
+        return vectors
+
+    def _read_vectors(self) -> tuple[np.ndarray, np.ndarray]:
+        sql = """SELECT chunk, vector FROM json_each(?) CROSS JOIN facets ON chunk = value
+                 CROSS JOIN vectors USING (text_hash) WHERE model = ?"""
+        numbers, values = [], bytearray()
+        for number, vector in self._db.execute(sql, as_list(self.numbers.tolist()), self._model):
+            numbers.append(number)
+            values += vector
+        return np.array(numbers, np.int64), np.frombuffer(values, np.float32).reshape(len(numbers), -1 if values else 0)
+
+
+def is_among(numbers: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+    """As `np.isin`, without reading all of `ascending`."""
+    return ascending.searchsorted(numbers, "right") > ascending.searchsorted(numbers, "left")
