@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 from pincite.build import audited_reading, refuse_empty
@@ -78,17 +75,3 @@ def test_both_kinds_of_code_are_known():
 def test_a_wrong_code_is_refused(code):
     with pytest.raises(UsageError, match="OCR language"):
         changed(ReadSettings(), {"ocr_lang": code})
-
-
-def test_onnx_runtime_is_loaded_only_with_its_telemetry_off():
-    script = """
-import os, sys, numpy
-os.environ.pop("ORT_DISABLE_TELEMETRY", None)
-def watch(event, arguments):
-    if event == "import" and arguments[0] == "onnxruntime":
-        print(os.environ.get("ORT_DISABLE_TELEMETRY"))
-sys.addaudithook(watch)
-from pincite.read.pdf.ocr import pages
-pages.shows_text(numpy.zeros((64, 64, 3), "uint8"))
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"

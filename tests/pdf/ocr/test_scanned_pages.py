@@ -109,7 +109,7 @@ def test_a_scan_with_an_ocr_layer_and_a_page_with_a_logo_import_no_ocr_library(s
         "import sys, pathlib; from pincite.read.pdf.engine import read_pdf, ReadSettings;"
         "reading = read_pdf(pathlib.Path(sys.argv[1]), '', ReadSettings());"
         "print(*(page.kind for page in reading.layout.pages.values()),"
-        "{'tesserocr', 'onnxruntime', 'rapidocr'} & set(sys.modules))"
+        "{'tesserocr', 'openvino', 'rapidocr'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, page.save()], text=True) == "text text set()\n"
 
@@ -186,21 +186,58 @@ def test_a_point_comes_back_from_any_turn(turn, skew, x, y):
     assert transformed((x, y, x, y), then(there, inverse(there))) == pytest.approx((x, y, x, y), abs=1e-6)
 
 
-@pytest.mark.parametrize("under_image", [False, True])
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("the clerks counted every crate in the yard", ["ocr"]),
-        ("tlie clErks c0unted ev^ry crate in thr yard", ["ocr", "ocr_low_confidence"]),
-    ],
-)
-def test_a_scan_s_own_layer_is_a_finding_and_a_misread_one_is_doubted(scan, tmp_path, under_image, line, expected):
-    page = Drawing(tmp_path / "layered.pdf")
+MISREAD = "tlie clErks c0unted ev^ry crate"
+
+
+def layered(path, image, line, under_image=False):
+    page = Drawing(path)
     page.canvas.setCropBox((0, HEIGHT - 220, 300, HEIGHT))
     if not under_image:
-        place(page, scan, 0, 0)
-    for row in range(8):
-        page.canvas.drawString(30, HEIGHT - 45 - 14 * row, line, mode=0 if under_image else 3)
+        place(page, image, 0, 0)
+    for row in range(5):
+        page.canvas.drawString(30, HEIGHT - 45 - 30 * row, line, mode=0 if under_image else 3)
     if under_image:
-        place(page, scan, 0, 0)
-    assert findings(read(page.save())) == expected
+        place(page, image, 0, 0)
+    return page.save()
+
+
+def five_lines(path, line):
+    page = Drawing(path)
+    for row in range(5):
+        page.text(30, 45 + 30 * row, line, 12)
+    return pixels_of(page.save())
+
+
+@pytest.mark.parametrize("under_image", [False, True])
+@pytest.mark.parametrize(
+    ("line", "expected"), [("the clerks counted every crate", ["ocr"]), (MISREAD, ["ocr", "ocr_low_confidence"])]
+)
+def test_a_scan_s_own_layer_is_a_finding_and_a_misread_one_is_doubted(scan, tmp_path, under_image, line, expected):
+    assert findings(read(layered(tmp_path / "layered.pdf", scan, line, under_image), ocr="never")) == expected
+
+
+def test_a_misread_layer_gives_way_to_a_better_reading(tmp_path):
+    printed = "the clerks counted every crate"
+    reading = read(layered(tmp_path / "layered.pdf", five_lines(tmp_path / "text.pdf", printed), MISREAD))
+    assert " ".join(texts(reading)).split() == 5 * printed.split()
+    assert (findings(reading), reading.layout.pages[1].left_out) == (["ocr"], {"replaced_by_ocr": 25})
+
+
+@pytest.mark.parametrize("printed", ["call getPrice and setPrice on newItem", "faded"])
+def test_a_layer_stays_where_its_words_are_odd_in_print_or_the_scan_shows_less(tmp_path, printed):
+    line = "call getPrice and setPrice on newItem"
+    reading = read(layered(tmp_path / "layered.pdf", five_lines(tmp_path / "text.pdf", printed), line))
+    assert (" ".join(texts(reading)).split(), reading.layout.pages[1].left_out) == (5 * line.split(), {})
+
+
+def test_the_marks_in_a_figure_are_counted_and_give_no_warning(tmp_path):
+    figure = Drawing(tmp_path / "figure.pdf")
+    figure.text(30, 45, "Ships in the harbour by month", 12)
+    for n, mark in enumerate(2 * "xoV+"):
+        figure.text(30 + 60 * (n % 4), 100 + 60 * (n // 4), mark, 16)
+    page = Drawing(tmp_path / "paper.pdf")
+    page.paragraph(72, 100, f"{LAYER} {LAYER}")
+    place(page, pixels_of(figure.save()), 72, 200)
+    reading = read(page.save())
+    assert "Ships in the harbour by month" in texts(reading)
+    assert findings(reading) == ["ocr"] and reading.layout.pages[1].left_out["illegible"] >= 5

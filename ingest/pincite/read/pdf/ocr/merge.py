@@ -12,15 +12,14 @@ from pincite.read.pdf.ocr.judge import FEWEST_WORDS, SCAN_COVER
 from pincite.read.pdf.ocr.render import Rendering
 from pincite.read.pdf.ocr.scan import Scan
 from pincite.read.pdf.page import Page, Rule, Word
-from pincite.read.pdf.turning import inverse, turned_size, turning
+from pincite.read.pdf.turning import turned_size, turning
 
 _DOUBLED_COVER = 0.2
 
 
 def add_scan(page: Page, scan: Scan, rendering: Rendering, may_turn: bool) -> None:
     """A page that is mostly this scan is set upright with it."""
-    height, width = rendering.pixels.shape[:2]
-    to_page = then(inverse(turning(width, height, scan.turn, scan.skew)), rendering.to_page)
+    to_page = then(scan.to_image(rendering.pixels), rendering.to_page)
     covered = _covered([transformed(word.box, to_page) for word in scan.words], page.words)
     new = [word for word, is_there in zip(scan.words, covered, strict=True) if not is_there]
     if not new:

@@ -1,18 +1,24 @@
-"""RapidOCR's line detector and recognizer, run from the files in its wheel so that nothing can be downloaded."""
+"""RapidOCR's line detector and recognizer, run by OpenVINO from the files in its wheel, so nothing is downloaded."""
 
-import os
+import math
+import platform
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
+from threading import Lock
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
+from pincite.read.pdf.ocr.int8 import RANGES, quantize
+from pincite.read.pdf.ocr.outlines import heat_to_lines
+from pincite.runtime import core, has_bfloat16
 from pincite.threads import allowed_threads
 
-LINE_HEIGHT = 48
-"""The pixels of a line as the recognizer takes it."""
-_NARROWEST_INPUT = 96
+_LINE_HEIGHT, _NARROWEST_LINE, _STEP_WIDTH = 48, 96, 8
+"""In the recognizer's pixels."""
+_WIDTH_RATIO = 2 ** (1 / 6)
 _DETECTOR_GRID = 32
 
 
@@ -25,51 +31,65 @@ class Letter(NamedTuple):
 def detect_lines(image: np.ndarray, shrink: float) -> np.ndarray:
     """The four corners of each line of text, clockwise from the top left. The detector sees the image shrunk."""
     size = [max(1, round(side * shrink / _DETECTOR_GRID)) * _DETECTOR_GRID for side in image.shape[1::-1]]
-    heat = _run("det", cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-    # Imported after the first run, which turns off the telemetry of the ONNX Runtime that RapidOCR may load.
-    from rapidocr.ch_ppocr_det.utils import DBPostProcess
-
-    outline = DBPostProcess(thresh=0.3, box_thresh=0.5, max_candidates=heat.size, unclip_ratio=1.6, use_dilation=True)
-    corners, _ = outline(heat, (image.shape[0], image.shape[1]))
-    return np.array(corners, np.float64).reshape(-1, 4, 2)
+    detector = _detector(allowed_threads.get())
+    batch = _as_batch(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+    heat = detector.create_infer_request().infer(batch, share_inputs=True)[0][0, 0]
+    return heat_to_lines(heat, (image.shape[1], image.shape[0]))
 
 
 def recognize(line: np.ndarray) -> list[Letter]:
     """One line at a time: in a batch, the padding to its widest line would change what is read."""
-    height, width = line.shape[:2]
-    scale = LINE_HEIGHT / height
-    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    scaled = cv2.resize(line, (max(1, round(width * scale)), LINE_HEIGHT), interpolation=method)
-    padding = max(0, _NARROWEST_INPUT - scaled.shape[1])
-    padded = np.pad(scaled, ((0, 0), (0, padding), (0, 0)), constant_values=127)
-    steps = _run("rec", padded)[0]
-    best, step_width, alphabet = steps.argmax(axis=1), padded.shape[1] / len(steps) / scale, _alphabet()
-    starts = np.flatnonzero((best > 0) & (best != np.r_[0, best[:-1]]))
-    return [Letter(alphabet[best[n]], float((n + 0.5) * step_width), float(steps[n, best[n]])) for n in starts]
+    request, alphabet, turn = _recognizer(allowed_threads.get())
+    batch, scale = recognizer_input(line)
+    with turn:
+        steps = request.infer(batch, share_inputs=True, share_outputs=True)[0][0]
+        best = steps.argmax(axis=1)
+        starts = np.flatnonzero((best > 0) & (best != np.r_[0, best[:-1]])).tolist()
+        return [Letter(alphabet[best[n]], (n + 0.5) * _STEP_WIDTH / scale, float(steps[n, best[n]])) for n in starts]
 
 
-def _run(model: str, image: np.ndarray) -> np.ndarray:
-    session = _session(model, allowed_threads.get())
-    batch = image.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
-    return session.run(None, {session.get_inputs()[0].name: batch})[0]
+def recognizer_input(line: np.ndarray) -> tuple[np.ndarray, float]:
+    """With its pixels to one of the line's, along the line.
+
+    A line is stretched to one of a few widths, since each new one costs new kernels. Squeezed, 555 may read as 55.
+    """
+    natural = line.shape[1] * _LINE_HEIGHT / line.shape[0]
+    width = max(1, round(natural))
+    if natural > _NARROWEST_LINE:
+        rung = math.ceil(math.log(natural / _NARROWEST_LINE, _WIDTH_RATIO) - 0.3)
+        width = round(_NARROWEST_LINE * _WIDTH_RATIO**rung / _STEP_WIDTH) * _STEP_WIDTH
+    method = cv2.INTER_AREA if len(line) > _LINE_HEIGHT else cv2.INTER_LINEAR
+    scaled = cv2.resize(line, (width, _LINE_HEIGHT), interpolation=method)
+    padded = np.pad(scaled, ((0, 0), (0, max(0, _NARROWEST_LINE - width)), (0, 0)), constant_values=127)
+    return _as_batch(padded), width / line.shape[1]
+
+
+def read_model(name: str) -> tuple[Any, str]:
+    """The model, "det" or "rec", and the hash of its file."""
+    data = (files("rapidocr") / "models" / f"PP-OCRv6_{name}_small.onnx").read_bytes()
+    return core.read_model(data), sha256(data).hexdigest()
+
+
+def _as_batch(image: np.ndarray) -> np.ndarray:
+    return cv2.dnn.blobFromImage(image, 1 / 127.5, mean=(127.5,) * 3)
 
 
 @cache
-def _alphabet() -> list[str]:
-    listed = _session("rec", allowed_threads.get()).get_modelmeta().custom_metadata_map["character"]
-    return ["", *listed.splitlines(), " "]
+def _detector(threads: int) -> Any:
+    return _compiled(read_model("det")[0], "bf16" if has_bfloat16() else "f32", threads)
 
 
 @cache
-def _session(model: str, threads: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+def _recognizer(threads: int) -> tuple[Any, list[str], Lock]:
+    model, digest = read_model("rec")
+    alphabet = ["", *model.get_rt_info(["framework", "character"]).astype(str).splitlines(), " "]
+    with np.load(RANGES) as measured:
+        # The ranges hold for one file, and only the kernels for x86 gain by them.
+        if digest in measured and platform.machine().lower() in ("x86_64", "amd64"):
+            quantize(model, measured[digest])
+    return _compiled(model, "f32", threads).create_infer_request(), alphabet, Lock()
 
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = threads, 3
-    # Every input has another shape, so an arena only grows.
-    options.enable_cpu_mem_arena = False
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    path = files("rapidocr") / "models" / f"PP-OCRv6_{model}_small.onnx"
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+def _compiled(model: Any, precision: str, threads: int) -> Any:
+    options = {"INFERENCE_PRECISION_HINT": precision, "INFERENCE_NUM_THREADS": threads, "ENABLE_CPU_PINNING": False}
+    return core.compile_model(model, "CPU", options)

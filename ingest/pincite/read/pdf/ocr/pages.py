@@ -8,15 +8,15 @@ import pypdfium2 as pdfium
 
 from pincite.geometry import Box
 from pincite.read.pdf.frame import transformed
-from pincite.read.pdf.ocr.facts import OCR_FONT, UNREADABLE, ScanFacts
+from pincite.read.pdf.ocr.facts import OCR_FONT, ScanFacts
+from pincite.read.pdf.ocr.inherited import reads_better
 from pincite.read.pdf.ocr.judge import FEWEST_WORDS, Verdict
 from pincite.read.pdf.ocr.layer import broken_words
 from pincite.read.pdf.ocr.merge import add_scan
 from pincite.read.pdf.ocr.render import Rendering, render
 from pincite.read.pdf.ocr.scan import Hints, Scan, read_scan, shows_text
 from pincite.read.pdf.ocr.spelling import has_vietnamese_letters
-from pincite.read.pdf.page import Page, Word
-from pincite.read.pdf.turning import inverse, turning
+from pincite.read.pdf.page import UNREADABLE, Page, Word
 from pincite.reading import Finding
 from pincite.threads import allowed_threads
 
@@ -43,6 +43,9 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
         scans = [(read_scan(whole.pixels, whole.scale, Hints(language)), whole)]
         if always and scans[0][0].words:
             _leave_out(page, page.words, "replaced_by_ocr")
+    elif verdict.misread_layer and (better := _better_than_layer(pdf, page, language)):
+        scans, facts.kind = [better], "broken_text"
+        _leave_out(page, page.words, "replaced_by_ocr")
     elif verdict.whole:
         drawn = render(pdf, page, (0, 0, page.width, page.height))
         scans = [(_read_once(drawn, hints), drawn)]
@@ -59,6 +62,12 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     if facts.kind in ("text", "mixed") and not always:
         facts.kind = "mixed" if recognized else "text"
     return facts
+
+
+def _better_than_layer(pdf: pdfium.PdfDocument, page: Page, language: str | None) -> tuple[Scan, Rendering] | None:
+    whole = render(pdf, page)
+    scan = read_scan(whole.pixels, whole.scale, Hints(language))
+    return (scan, whole) if reads_better(scan.words, page.words) else None
 
 
 def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, hints: Hints) -> tuple[Scan, Rendering]:
@@ -79,7 +88,7 @@ def _has_poor_ocr_layer(pdf: pdfium.PdfDocument, page: Page, scan: Scan) -> bool
 
 def _covers_words(shown: Rendering, bare: Rendering, scan: Scan) -> bool:
     changed = (shown.pixels != bare.pixels).any(axis=2)
-    back = inverse(turning(changed.shape[1], changed.shape[0], scan.turn, scan.skew))
+    back = scan.to_image(changed)
     boxes = ([max(0, round(edge)) for edge in transformed(word.box, back)] for word in scan.words)
     return any(changed[top:bottom, left:right].any() for left, top, right, bottom in boxes)
 
@@ -107,7 +116,7 @@ def _count(page: Page, reason: str, words: int) -> None:
 
 
 def _note_doubts(page: Page, scan: Scan, facts: ScanFacts) -> None:
-    _count(page, "no_recognizer" if scan.missing else "illegible", scan.illegible_words)
+    _count(page, "no_recognizer" if scan.missing else "illegible", scan.illegible_words + scan.stray_marks)
     if scan.missing:
         facts.findings.append(Finding(UNREADABLE, scan.missing, page.page_no))
     elif scan.illegible_words >= _MANY_WORDS:

@@ -26,10 +26,16 @@ class Rendering(NamedTuple):
         return 1 / self.scale, 0, 0, 1 / self.scale, self.box[0], self.box[1]
 
 
+def scale_for(box: Box) -> float:
+    """The pixels of a point."""
+    left, top, right, bottom = box
+    return min(_PIXELS_PER_POINT, (_MOST_PIXELS / area(box)) ** 0.5, _LONGEST_SIDE / max(right - left, bottom - top))
+
+
 def render(pdf: pdfium.PdfDocument, page: Page, picture: Box | None = None, shapes: bool = True) -> Rendering:
     """A picture is drawn without the text over it. Without the shapes too, it is the same on every page."""
     left, top, right, bottom = box = picture or (0, 0, page.width, page.height)
-    scale = min(_PIXELS_PER_POINT, (_MOST_PIXELS / area(box)) ** 0.5, _LONGEST_SIDE / max(right - left, bottom - top))
+    scale = scale_for(box)
     width, height = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     with closing(pdf[page.page_no - 1]) as source:
         hidden = [raw.FPDF_PAGEOBJ_TEXT] if shapes else [raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH]

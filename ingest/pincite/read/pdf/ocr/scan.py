@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pincite.geometry import Box
-from pincite.read.pdf.frame import transformed
+from pincite.read.pdf.frame import Matrix, transformed
 from pincite.read.pdf.ocr import tesseract
 from pincite.read.pdf.ocr.facts import OCR_FONT
 from pincite.read.pdf.ocr.ink import Ink, alone, fitted, letters_to_tokens, measure
@@ -18,13 +18,13 @@ from pincite.read.pdf.ocr.spelling import choose, is_upside_down, share_read, un
 from pincite.read.pdf.ocr.strips import Strip, cut, levelled, moved, reading_angle, sides, skew_of, warped
 from pincite.read.pdf.ocr.tesseract import Token
 from pincite.read.pdf.page import Word
-from pincite.read.pdf.turning import turning
+from pincite.read.pdf.turning import inverse, turning
 from pincite.read.pdf.words import ASCENT
 
 _DETECTOR_SHRINK = 0.6
 _GLANCE_PIXELS = 250_000
 _LEAST_CONFIDENCE, _SURE = 0.4, 0.88
-_LEAST_SHARE_READ = 0.45
+_LEAST_SHARE_READ, _LEAST_INK_READ = 0.45, 0.2
 _FEW_WORDS = 8
 _WORD_LENGTH = 2.5
 """In line heights, to count the words of a line that cannot be read."""
@@ -40,9 +40,15 @@ class Scan:
     rules: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     illegible_words: int = 0
+    stray_marks: int = 0
+    """In a figure: arrows, ticks and icons that were taken for a word, and did not read as one."""
     missing: str = ""
     """Why none of it could be spelled."""
     confidence: float = 1.0
+
+    def to_image(self, image: np.ndarray) -> Matrix:
+        """Back to the frame of the image that was read."""
+        return inverse(turning(image.shape[1], image.shape[0], self.turn, self.skew))
 
 
 class Hints(NamedTuple):
@@ -80,8 +86,10 @@ def read_scan(image: np.ndarray, scale: float, hints: Hints) -> Scan:
     if choice.language and is_upside_down(pixels, choice.language):
         scan, upright, strips, read = _read_at(image, lines, (angle + 180) % 360, scale)
     spelled = [_spell(strip, letters, choice.language) for strip, letters in zip(strips, read, strict=True)]
+    spelled = [line for line in spelled if not (hints.is_figure and _is_stray_mark(line))]
+    scan.stray_marks = len(strips) - len(spelled)
     legible = [line for line in spelled if line.is_legible]
-    words = sum(map(_word_count, strips))
+    words = sum(_word_count(line.strip) for line in spelled)
     if words > max(_FEW_WORDS, 3 * sum(_word_count(line.strip) for line in legible)):
         return Scan(illegible_words=words, missing=unknown_script())
     legible = [line for line in legible if not hints.is_figure or _is_surely_text(line)]
@@ -121,7 +129,8 @@ def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
     text = "".join(letter.text for letter in letters)
     ink = measure(strip.pixels, text)
     tokens = letters_to_tokens(letters, ink)
-    is_number = not any(map(str.isalpha, text)) and len(text) * ink.size > np.count_nonzero(ink.columns) * 1.2
+    room, inked = len("".join(text.split())) * ink.size, int(ink.columns.sum())
+    is_number = not any(map(str.isalpha, text)) and room > 1.2 * inked
     if language and not (is_number and _confidence(tokens) >= _SURE):
         tokens = tesseract.read_line(alone(strip.pixels, ink), language)
         if "Latin" in SCRIPTS[language]:
@@ -129,14 +138,19 @@ def _spell(strip: Strip, letters: list[Letter], language: str | None) -> _Line:
         ink = measure(strip.pixels, " ".join(token.text for token in tokens))
         is_legible = _confidence(tokens) >= _LEAST_CONFIDENCE
     else:
-        # Letters that are spaced out fill little of their line, but are read surely.
-        is_legible = share_read(strip.pixels, letters) >= _LEAST_SHARE_READ or _confidence(tokens) >= _SURE
+        # Letters that are spaced out fill little of their line, but are read surely. So is the comma in another script.
+        is_sure = _confidence(tokens) >= _SURE and room > _LEAST_INK_READ * inked
+        is_legible = is_sure or share_read(strip.pixels, letters) >= _LEAST_SHARE_READ
     return _Line(strip, ink, fitted(tokens, ink) if tokens else [], is_legible)
 
 
 def _is_surely_text(line: _Line) -> bool:
     text = "".join(token.text for token in line.tokens)
     return _confidence(line.tokens) >= _SURE and (len(text) > 1 or text.isdigit())
+
+
+def _is_stray_mark(line: _Line) -> bool:
+    return _word_count(line.strip) == 1 and not (line.is_legible and _is_surely_text(line))
 
 
 def _confidence(tokens: list[Token]) -> float:
