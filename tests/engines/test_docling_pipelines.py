@@ -27,11 +27,11 @@ def locked(path):
 
 def test_the_settings_become_docling_s_options():
     default = standard_format(ReadSettings(), 2).pipeline_options
-    assert (default.do_ocr, default.ocr_options.mode, default.ocr_options.lang) == (True, "default", [])
+    assert (default.do_ocr, default.ocr_options.mode) == (True, "default")
     assert (default.do_table_structure, default.table_structure_options.mode) == (True, "accurate")
     assert not default.enable_remote_services
     chosen = standard_format(ReadSettings(ocr="always", ocr_lang="vi", docling_tables="fast"), 2).pipeline_options
-    assert (chosen.ocr_options.mode, chosen.ocr_options.lang) == ("full_page", ["iso:vi-Latn"])
+    assert (chosen.ocr_options.mode, chosen.ocr_options.language) == ("full_page", "vi")
     assert chosen.table_structure_options.mode == "fast"
     off = standard_format(ReadSettings(ocr="never", docling_tables="off"), 2).pipeline_options
     assert not off.do_ocr and not off.do_table_structure

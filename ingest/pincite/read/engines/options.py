@@ -4,7 +4,6 @@ from docling.backend.pypdfium2_backend import PyPdfiumDocumentBackend
 from docling.datamodel.accelerator_options import AcceleratorOptions
 from docling.datamodel.pipeline_options import (
     HeadingHierarchyOptions,
-    OcrAutoOptions,
     OcrMode,
     PdfPipelineOptions,
     TableFormerMode,
@@ -15,25 +14,19 @@ from docling.datamodel.pipeline_options import (
 from docling.datamodel.vlm_engine_options import TransformersVlmEngineOptions
 from docling.document_converter import PdfFormatOption
 
+from pincite.read.engines.ocr import ScanOptions, ScanPipeline
 from pincite.settings import ReadSettings
 
 VLM_REVISION = "cfc93c2fafd4b19bc7ea2f4206d4579d0ab9de6a"
 """The commit of ibm-granite/granite-docling-258M."""
-_TAGS = {
-    "chi_sim": "zh-Hans",
-    "chi_tra": "zh-Hant",
-    "srp_latn": "sr-Latn",
-    "aze_cyrl": "az-Cyrl",
-    "uzb_cyrl": "uz-Cyrl",
-}
-"""Tesseract's codes that are no ISO codes."""
 
 
 def standard_format(settings: ReadSettings, threads: int) -> PdfFormatOption:
     tables = TableFormerMode.FAST if settings.docling_tables == "fast" else TableFormerMode.ACCURATE
-    ocr = OcrAutoOptions(
+    ocr = ScanOptions(
         mode=OcrMode.FULL_PAGE if settings.ocr == "always" else OcrMode.DEFAULT,
-        lang=[] if settings.ocr_lang == "auto" else [f"iso:{_TAGS.get(settings.ocr_lang, settings.ocr_lang)}"],
+        lang=[],
+        language=settings.ocr_lang,
         replace_broken_text_layer=True,
     )
     options = PdfPipelineOptions(
@@ -45,7 +38,7 @@ def standard_format(settings: ReadSettings, threads: int) -> PdfFormatOption:
         heading_hierarchy_options=HeadingHierarchyOptions(enabled=True),
         accelerator_options=AcceleratorOptions(num_threads=threads),
     )
-    return PdfFormatOption(pipeline_options=options)
+    return PdfFormatOption(pipeline_cls=ScanPipeline, pipeline_options=options)
 
 
 def vlm_format() -> PdfFormatOption:
