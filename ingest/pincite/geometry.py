@@ -22,6 +22,11 @@ def rounded(box: Box) -> Box:
     )
 
 
+def ordered(left: float, top: float, right: float, bottom: float) -> Box:
+    """From two opposite corners, whichever they are."""
+    return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+
+
 def area(box: Box) -> float:
     return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, field
 
-from pincite.geometry import Box
+from pincite.geometry import Box, ordered
 from pincite.reading import Continuation, WordBox
 
 
@@ -189,4 +189,4 @@ class LazyDocument:
             if (page := self._pages.get(page_no)) is None:
                 return None
             top, bottom = page.size.height - top, page.size.height - bottom
-        return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+        return ordered(left, top, right, bottom)

@@ -22,7 +22,7 @@ from docling_core.types.doc import (
 )
 
 from pincite.chunk.passage import Passage, join
-from pincite.geometry import Box, centred_in, union
+from pincite.geometry import Box, centred_in, ordered, union
 from pincite.record import Span
 
 _FURNITURE = {DocItemLabel.PAGE_HEADER, DocItemLabel.PAGE_FOOTER}
@@ -62,7 +62,7 @@ class Items:
             if (page := self.document.pages.get(page_no)) is None:
                 return None
             top, bottom = page.size.height - top, page.size.height - bottom
-        return min(bbox.l, bbox.r), min(top, bottom), max(bbox.l, bbox.r), max(top, bottom)
+        return ordered(bbox.l, top, bbox.r, bottom)
 
     def row_pages(self, table: TableItem) -> dict[int, int]:
         """The page of each row that has a known one.

@@ -18,12 +18,14 @@ from docling_core.types.doc import (
     TextItem,
 )
 
+from pincite.geometry import Box
 from pincite.read.pdf.block import Block, Sheet, is_furniture
 from pincite.read.pdf.latex import lines_to_latex
 from pincite.read.pdf.lines import in_reading_order
 from pincite.read.pdf.marks import ENUMERATOR, list_marker
-from pincite.read.pdf.page import UNREADABLE, Table
+from pincite.read.pdf.page import UNREADABLE, Cell, Table
 from pincite.read.pdf.text import CellText, Text, Vocabulary, viewer_box
+from pincite.read.pdf.turning import turned_size
 from pincite.read.slim import slim
 from pincite.reading import Finding, Layout, PageFacts, Reading, Style, cell_key
 
@@ -52,7 +54,7 @@ class _Builder:
         self._vocabulary = Vocabulary(sheets)
         self._open_lists: list[tuple[ListGroup, ListItem]] = []
         for sheet in sheets:
-            width, height = (sheet.height, sheet.width) if sheet.turn % 180 else (sheet.width, sheet.height)
+            width, height = turned_size(sheet.width, sheet.height, sheet.turn)
             self.document.add_page(sheet.page_no, Size(width=width, height=height))
             self.layout.pages[sheet.page_no] = PageFacts(sheet.label, sheet.left_out)
             if UNREADABLE in sheet.left_out:
@@ -120,20 +122,7 @@ class _Builder:
             text.add_lines(map(in_reading_order, cell.lines), sheet)
             if text.words:
                 self._keep_words(cell_key(item.self_ref, cell.row, cell.column), text)
-            left, top, right, bottom = viewer_box(cell.box, sheet)
-            made = TableCell(
-                text=str(text),
-                bbox=slim(BoundingBox(l=left, t=top, r=right, b=bottom)),
-                row_span=cell.row_span,
-                col_span=cell.column_span,
-                start_row_offset_idx=cell.row,
-                end_row_offset_idx=cell.row + cell.row_span,
-                start_col_offset_idx=cell.column,
-                end_col_offset_idx=cell.column + cell.column_span,
-                column_header=cell.row < table.header_rows,
-                row_section=cell.row in table.group_rows and bool(cell.lines),
-            )
-            item.data.table_cells.append(slim(made))
+            item.data.table_cells.append(_table_cell(cell, table, str(text), viewer_box(cell.box, sheet)))
         return item
 
     def _keep_words(self, key: str, text: Text) -> None:
@@ -160,3 +149,20 @@ class _Builder:
         top, bottom = round(height - top, 3), round(height - bottom, 3)
         box = BoundingBox(l=left, t=top, r=right, b=bottom, coord_origin=CoordOrigin.BOTTOMLEFT)
         return slim(ProvenanceItem(page_no=block.page_no, bbox=slim(box), charspan=(start, end)))
+
+
+def _table_cell(cell: Cell, table: Table, text: str, box: Box) -> TableCell:
+    left, top, right, bottom = box
+    made = TableCell(
+        text=text,
+        bbox=slim(BoundingBox(l=left, t=top, r=right, b=bottom)),
+        row_span=cell.row_span,
+        col_span=cell.column_span,
+        start_row_offset_idx=cell.row,
+        end_row_offset_idx=cell.row + cell.row_span,
+        start_col_offset_idx=cell.column,
+        end_col_offset_idx=cell.column + cell.column_span,
+        column_header=cell.row < table.header_rows,
+        row_section=cell.row in table.group_rows and bool(cell.lines),
+    )
+    return slim(made)

@@ -92,8 +92,8 @@ def _with_ocr(pdf: PdfDocument, page: Page, settings: ReadSettings) -> ReadPage:
 
 def page_to_sheet(page: Page) -> Sheet:
     tables = find_tables(page)
-    in_cells = {id(word) for table in tables for cell in table.cells for line in cell.lines for word in line}
+    table_blocks = [Block(page.page_no, table.box, label="table", table=table) for table in tables]
+    in_cells = {id(word) for block in table_blocks for word in block.words}
     lines = words_to_lines([word for word in page.words if id(word) not in in_cells] if tables else page.words)
-    blocks = find_figures(page, lines_to_paragraphs(page, lines), [table.box for table in tables])
-    blocks += [Block(page.page_no, table.box, label="table", table=table) for table in tables]
+    blocks = find_figures(page, lines_to_paragraphs(page, lines), [table.box for table in tables]) + table_blocks
     return Sheet(page.page_no, page.width, page.height, page.turn, page.label, page.left_out, blocks, page.skew)

@@ -31,7 +31,7 @@ def mark_displays(sheet: Sheet, body: BodyType) -> None:
 def _is_formula(block: Block) -> bool:
     if not _RELATION.search(block.text) or not _has_few_words(block):
         return False
-    return any(_MATHS_FONT.search(word.font) or word.italic for line in block.lines for word in line.words)
+    return any(_MATHS_FONT.search(word.font) or word.italic for word in block.words)
 
 
 def _has_few_words(block: Block) -> bool:

@@ -19,6 +19,7 @@ from pincite.read.pdf.graphics import Artwork, add_graphics
 from pincite.read.pdf.page import UNREADABLE, Page
 from pincite.read.pdf.spelling import respell
 from pincite.read.pdf.tags import add_tags, mark_names
+from pincite.read.pdf.turning import turned_size
 from pincite.read.pdf.visible import doubted_words, has_ocr_layer, keep_visible, switch_off, unseen_words
 from pincite.read.pdf.words import Pieces, PrintedWords, rejoined
 
@@ -67,7 +68,7 @@ def _extract(source: pdfium.PdfPage, page_no: int) -> Page:
     rotation, (width, height) = source.get_rotation(), source.get_size()
     pieces = _pieces(source)
     turn = pieces.upright_turn() if pieces else 0
-    page = Page(page_no, height, width, [], turn=turn) if turn % 180 else Page(page_no, width, height, [], turn=turn)
+    page = Page(page_no, *turned_size(width, height, turn), [], turn=turn)
     to_frame = pdf_to_frame(source.get_bbox(), rotation + turn)
     artwork = add_graphics(page, native.address(source.raw), to_frame)
     if pieces:

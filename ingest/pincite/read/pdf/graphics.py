@@ -6,11 +6,12 @@ from itertools import count, pairwise, repeat
 import numpy as np
 import pypdfium2.raw as raw
 
-from pincite.geometry import Box, area, intersection
+from pincite.geometry import Box, area, intersection, ordered
 from pincite.read.pdf import native
 from pincite.read.pdf.clips import Clips
 from pincite.read.pdf.frame import Matrix, then, transformed
 from pincite.read.pdf.page import Fill, Page, Rule
+from pincite.read.pdf.rules import whole_rules
 
 _THICKEST_RULE = 3.0
 _SAME_LINE = 0.7
@@ -45,22 +46,8 @@ def add_graphics(page: Page, handle: int, to_frame: Matrix) -> Artwork:
 
 
 def merged(rules: list[Rule]) -> list[Rule]:
-    """Pieces of one line become one rule."""
-    lanes: list[list[Rule]] = []
-    for rule in sorted(rules, key=lambda rule: rule.at):
-        if lanes and rule.at - lanes[-1][0].at <= _SAME_LINE:
-            lanes[-1].append(rule)
-        else:
-            lanes.append([rule])
-    whole: list[Rule] = []
-    for lane in lanes:
-        first = len(whole)
-        for rule in sorted(lane, key=lambda rule: rule.start):
-            if len(whole) > first and rule.start <= whole[-1].end + _BRIDGED_GAP:
-                whole[-1].end = max(whole[-1].end, rule.end)
-            else:
-                whole.append(rule)
-    return [rule for rule in whole if rule.end - rule.start > _THICKEST_RULE]
+    """Whole lines, without the specks."""
+    return [rule for _, rule in whole_rules(rules, _SAME_LINE, _BRIDGED_GAP) if rule.end - rule.start > _THICKEST_RULE]
 
 
 class _Collector:
@@ -121,7 +108,7 @@ class _Collector:
                     if len(points) > 3 and colour in (None, "ffffff") and _is_small_square(box):
                         self.artwork.squares.append(box)
                     for (x, y), (u, v) in pairwise(points):
-                        self._added_as_rule((min(x, u), min(y, v), max(x, u), max(y, v)))
+                        self._added_as_rule(ordered(x, y, u, v))
 
     def _added_as_rule(self, box: Box) -> bool:
         left, top, right, bottom = box

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from pincite.read.pdf.block import Line
 from pincite.read.pdf.page import Word
-from pincite.read.pdf.words import ASCENT
 from pincite.reading import WordBox
 
 _SCRIPT_SIZE = 0.87
@@ -92,7 +91,7 @@ def _is_tall(word: Word) -> bool:
 
 
 def _drop(word: Word, main: Word) -> float:
-    return (word.top + ASCENT * word.size - main.top - ASCENT * main.size) / main.size
+    return (word.baseline - main.baseline) / main.size
 
 
 def _is_on_baseline(word: Word, main: Word) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 from pincite.read.pdf.block import Line
 from pincite.read.pdf.marks import NOTE_MARK, SECTION_NUMBER, list_marker
 from pincite.read.pdf.page import Word
-from pincite.read.pdf.words import ASCENT
 
 # In font sizes.
 _TOUCHING = 0.35
@@ -89,7 +88,7 @@ def to_line(words: list[Word]) -> Line:
         min(tops),
         max(rights),
         max(bottoms),
-        main.top + ASCENT * main.size,
+        main.baseline,
         main.size,
         main.font,
         bold > 0.85 * total,
@@ -107,7 +106,7 @@ def _main_word(words: list[Word], letters: dict[tuple[float, str], int]) -> Word
 
 
 def _is_index(word: Word, base: Word) -> bool:
-    shift = abs(word.top + ASCENT * word.size - base.top - ASCENT * base.size)
+    shift = abs(word.baseline - base.baseline)
     is_smaller = 0.55 * base.size < word.size < 0.85 * base.size
     return is_smaller and shift > _INDEX_SHIFT * base.size and word.left - base.right < _INDEX_GAP * base.size
 

@@ -6,6 +6,8 @@ from pincite.geometry import Box
 
 UNREADABLE = "unreadable_page"
 """The reason in `left_out`, and the finding, for a page that does not load."""
+ASCENT = 0.8
+"""The share of a word's box that is above its baseline."""
 
 
 class Word(Struct, array_like=True, gc=False):
@@ -27,6 +29,10 @@ class Word(Struct, array_like=True, gc=False):
     @property
     def box(self) -> Box:
         return self.left, self.top, self.right, self.bottom
+
+    @property
+    def baseline(self) -> float:
+        return self.top + ASCENT * self.size
 
 
 class Rule(Struct, gc=False):

@@ -69,19 +69,12 @@ def _are_one_centred_heading(upper: Block, lower: Block) -> bool:
     if not upper.label == lower.label == "section_header" or len(upper.lines) + len(lower.lines) > _MOST_LINES:
         return False
     last, first = upper.lines[-1], lower.lines[0]
-    if (last.font, round(last.size, 1), last.text.isupper()) != (
-        first.font,
-        round(first.size, 1),
-        first.text.isupper(),
-    ):
+    if len({(line.font, round(line.size, 1), line.text.isupper()) for line in (last, first)}) > 1:
         return False
     centred = abs(last.left + last.right - first.left - first.right) < first.size < 3 * abs(last.left - first.left)
     is_numbered = any(division_of(block) or SECTION_NUMBER.match(block.text) for block in (upper, lower))
-    return (
-        centred
-        and not is_numbered
-        and 0 <= first.top - last.bottom < (1.3 if first.text.isupper() else 0.7) * first.size
-    )
+    widest_gap = (1.3 if first.text.isupper() else 0.7) * first.size
+    return centred and not is_numbered and 0 <= first.top - last.bottom < widest_gap
 
 
 def _is_beside(left: Block, right: Block) -> bool:

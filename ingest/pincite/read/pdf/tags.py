@@ -7,10 +7,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from pincite.read.pdf import native
+from pincite.read.pdf.marks import HEADING_TAGS
 from pincite.read.pdf.page import Word
 
-_HEADINGS = {"H", "H1", "H2", "H3", "H4", "H5", "H6"}
-_ROLES = _HEADINGS | {"Title", "Caption", "LI", "TOCI", "TH", "TD", "Note", "Code", "Formula", "Figure"}
+_ROLES = HEADING_TAGS | {"Caption", "LI", "TOCI", "TH", "TD", "Note", "Code", "Formula", "Figure"}
 _LONGEST_NAME = 128
 
 

@@ -10,11 +10,8 @@ import numpy as np
 from pincite.read.pdf import native
 from pincite.read.pdf.frame import Matrix, transformed_boxes
 from pincite.read.pdf.glyphs import Glyphs
-from pincite.read.pdf.page import Word
+from pincite.read.pdf.page import ASCENT, Word
 from pincite.read.pdf.styles import Styles, read_styles
-
-ASCENT = 0.8
-"""The share of a word's box that is above its baseline."""
 
 # In font sizes.
 _WORD_GAP = 0.22

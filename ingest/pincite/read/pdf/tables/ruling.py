@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from msgspec import Struct
 
 from pincite.read.pdf.page import Page, Rule
+from pincite.read.pdf.rules import whole_rules
 
 # In points: pieces of one drawn line differ by a stroke's width, whatever the size of the text.
 SAME_LINE = 1.6
@@ -37,21 +38,7 @@ def page_to_ruling(page: Page) -> Ruling:
 
 
 def joined(rules: list[Rule], reach: float) -> list[Rule]:
-    levels: list[list[Rule]] = []
-    for rule in sorted(rules, key=lambda rule: rule.at):
-        if levels and rule.at - levels[-1][0].at <= SAME_LINE:
-            levels[-1].append(rule)
-        else:
-            levels.append([rule])
-    whole: list[Rule] = []
-    for level in levels:
-        first = len(whole)
-        for rule in sorted(level, key=lambda rule: rule.start):
-            if len(whole) > first and rule.start <= whole[-1].end + reach:
-                whole[-1].end = max(whole[-1].end, rule.end)
-            else:
-                whole.append(Rule(level[0].at, rule.start, rule.end))
-    return whole
+    return [Rule(level, rule.start, rule.end) for level, rule in whole_rules(rules, SAME_LINE, reach)]
 
 
 def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
