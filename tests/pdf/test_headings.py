@@ -124,6 +124,33 @@ def test_of_equally_large_cover_lines_the_title_is_the_one_the_text_names(page):
     assert texts(read(page).document, "title") == ["CLERKS LIMITED"]
 
 
+LEGEND = "(Exact name of registrant as specified in its charter)"
+
+
+@pytest.mark.parametrize(("name", "size"), [("Clerks Limited", 12), ("Clerks Limited", 8), ("", 8)])
+def test_a_filing_is_titled_by_its_filer_and_never_by_its_form(page, name, size):
+    centred(page, 120, "FORM 10-K", 18)
+    centred(page, 200 - 1.2 * size if name else 160, "Commission file number 1-234", 8)
+    centred(page, 200, name, size)
+    centred(page, 210, LEGEND, 8)
+    sections(page, "Trade", top=300)
+    document = read(page).document
+    assert texts(document, "title") == ([name] if name else [])
+    assert " ".join(item.text for item in document.texts).count("Clerks") == bool(name)
+
+
+def test_the_filer_is_taken_out_of_a_cover_that_is_set_as_a_table(page):
+    centred(page, 120, "FORM 10-K", 18)
+    ruled_table(page, 240, rows=4)
+    for start, end in (((72, 200), (540, 200)), ((72, 200), (72, 240)), ((540, 200), (540, 240))):
+        page.line(*start, *end)
+    centred(page, 218, "Clerks Limited", 12)
+    centred(page, 232, LEGEND, 8, "Helvetica")
+    document = read(page).document
+    assert texts(document, "title") == ["Clerks Limited"]
+    assert document.tables[0].data.table_cells[0].text == LEGEND
+
+
 def test_authors_are_read_row_by_row_each_with_their_address(page):
     centred(page, 130, "On counting crates", 18)
     for x, y, name in ((130, 170, "Ann Low"), (400, 170, "Bo Marsh"), (130, 210, "Cy North")):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pincite.read.pdf.block import Block, Sheet, is_slide, overlap_across, overlap_down
 from pincite.read.pdf.divisions import division_of
+from pincite.read.pdf.filer import find_legend, take_name
 from pincite.read.pdf.marks import SECTION_NUMBER
 from pincite.read.pdf.order import by_rows
 
@@ -18,6 +19,11 @@ _NOTHING_UNDER = 3
 
 
 def mark_title(sheets: list[Sheet]) -> None:
+    """A filing is titled by its filer, or not at all: its largest lines name the form and the authority."""
+    if legend := find_legend(sheets):
+        if name := take_name(legend):
+            name.label = "title"
+        return
     first = next((sheet for sheet in sheets if any(block.lines for block in sheet.blocks)), None)
     if first and (title := _find_title(first, sheets)):
         title.label = "title"
