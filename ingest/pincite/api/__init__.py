@@ -157,7 +157,7 @@ class Store(Queries):
         """Erase every version of the documents for good, and return how many chunk ids now answer `forgotten`."""
         from pincite.run.upkeep import forget
 
-        return forget(self._parts, documents)
+        return forget(self._parts, as_many(documents))
 
     def review(self, chunk_ids: str | Sequence[str], decision: Literal["approved", "rejected"]) -> None:
         """Record a decision. A rejected chunk leaves search, and can still be cited."""

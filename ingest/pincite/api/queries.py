@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from pincite.errors import UsageError
 from pincite.extras import extra
 from pincite.query.cite import Citation, cite_many, unknown_id
 from pincite.record import Record
@@ -176,4 +177,7 @@ class Queries:
 
 
 def as_many(one_or_many: str | Iterable[str]) -> list[str]:
-    return [one_or_many] if isinstance(one_or_many, str) else list(one_or_many)
+    many = [one_or_many] if isinstance(one_or_many, str) or not isinstance(one_or_many, Iterable) else list(one_or_many)
+    if wrong := [type(each).__name__ for each in many if not isinstance(each, str)]:
+        raise UsageError(f"an id is a string, such as hit.chunk_id, and not a {wrong[0]}")
+    return many

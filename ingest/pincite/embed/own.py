@@ -11,7 +11,7 @@ import msgspec
 
 from pincite.embed.files import local_folder
 from pincite.embed.model import ModelSpec
-from pincite.errors import ModelError, UsageError
+from pincite.errors import ModelError, UsageError, wrong_value
 from pincite.manifest import ModelChoice
 
 KEY_VARIABLE = "PINCITE_EMBEDDING_KEY"
@@ -95,7 +95,7 @@ def _described(given: object) -> ModelChoice:
     try:
         choice = msgspec.convert(fields, ModelChoice)
     except msgspec.ValidationError as error:
-        raise UsageError(f"wrong embedder: {str(error).replace('`$.', '`')}") from error
+        raise wrong_value("wrong embedder", error) from error
     return msgspec.structs.replace(choice, tokenizer=choice.tokenizer and _absolute_if_local(choice.tokenizer))
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from pincite.errors import UsageError
+from pincite.errors import UsageError, wrong_value
 
 Text = Annotated[str, Meta(pattern=r"\S")]
 
@@ -43,7 +43,7 @@ def load_questions(given: GivenQuestions) -> list[Question]:
         try:
             questions.append(msgspec.convert(entry, Question))
         except msgspec.ValidationError as error:
-            raise UsageError(f"{place}: {str(error).replace('`$.', '`')}") from error
+            raise wrong_value(place, error) from error
     if not questions:
         raise UsageError("there are no questions to ask")
     return questions

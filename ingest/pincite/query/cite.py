@@ -47,7 +47,9 @@ class Citation:
 
     def find(self, quote: str | None = None, *, row: str | None = None, column: str | None = None) -> list[Match]:
         """Every place in the chunk that fits. The chunk is prepared once, so further calls are cheap."""
-        return self._finder.find(quote, row, column) if self._finder else []
+        # A year or an amount is easily given as a number.
+        texts = (None if each is None else str(each) for each in (quote, row, column))
+        return self._finder.find(*texts) if self._finder else []
 
     def image(self, page_no: int | None = None, *, crop: bool = False, password: str | None = None) -> "Image":
         """A page, by default the first of `regions`, with them highlighted. `crop` keeps only their surroundings."""

@@ -13,6 +13,7 @@ from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.read.source import SUFFIXES, suffix_of
 from pincite.run.inputs import Input, absolute, find_inputs
 from pincite.run.links import Link, find_links, is_url, to_link
+from pincite.settings import Limits
 from pincite.spelled import path_of, printable
 
 if TYPE_CHECKING:
@@ -30,7 +31,13 @@ class Converter(Protocol):
 
 
 def to_inputs(
-    sources: Sources, root: Path, *, document_id: str | None, name: str | None, metadata: Metadata | None
+    sources: Sources,
+    root: Path,
+    limits: Limits,
+    *,
+    document_id: str | None,
+    name: str | None,
+    metadata: Metadata | None,
 ) -> list[Found]:
     found: list[Found]
     if isinstance(sources, bytes):
@@ -40,7 +47,9 @@ def to_inputs(
     else:
         paths: Any = [sources] if isinstance(sources, str | os.PathLike) else sources
         given = list(map(os.fspath, paths))
-        files = find_inputs((absolute(path) for path in given if not is_url(path)), root)
+        if hasattr(paths, "read") or not all(isinstance(path, str) for path in given):
+            raise UsageError("give paths or URLs, or the bytes of one file with its `name`")
+        files = find_inputs((absolute(path) for path in given if not is_url(path)), root, limits)
         found = [*files, *find_links(list(filter(is_url, given)))]
     if document_id is not None and (len(found) != 1 or not document_id):
         raise UsageError(f"an id names one document, but {len(found)} were given" if document_id else "the id is empty")

@@ -105,6 +105,7 @@ class Catalog:
 
     def find_document(self, name: str, *, retired_too: bool = False) -> Document:
         """By its id, or by its file name where only one document has that."""
+        name = str(name)  # A caller may hold it as a Path.
         if document := self.document(name, retired_too=retired_too):
             return document
         found = list(self._documents(retired_too, "AND substr(d.document_id, ?) = ?", -len(name) - 1, f"/{name}"))
