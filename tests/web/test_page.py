@@ -209,6 +209,19 @@ def test_a_source_without_pages_marks_the_cell_in_its_section(visit, address, li
     assert place == [CITED_ROW, CITED_COLUMN]
 
 
+def test_a_long_source_without_pages_is_shown_a_part_at_a_time(visit, address, library):
+    text = "\n\n".join(f"# Day {day}\n\nFog lay for {day} hours." for day in range(60))
+    library.ingest(text.encode(), name="days.md", index=False)
+    page = visit(address, "/d?document=days.md")
+    expect(page.locator(".outlined")).to_have_count(40)
+    page.locator(".outlined").last.scroll_into_view_if_needed()
+    expect(page.locator(".outlined")).to_have_count(60)
+
+    chunk_ids = [record.chunk_id for record in library.records("days.md")]
+    near = page.request.get(f"{address}/api/records?document=days.md&near={chunk_ids[2]}").json()["records"]
+    assert [record["chunk_id"] for record in near] == chunk_ids[:8]
+
+
 def test_a_quoted_figure_is_not_marked_inside_longer_ones(visit, address, library):
     [chunk_id] = stored(library, "berths.md", b"In 2025 there were 2,145 calls at 2 berths, each 1.2 hours long.")
     page = visit(address, f"/c/{chunk_id}?quote=2")

@@ -13,6 +13,9 @@ from pincite.report import Report
 
 router = APIRouter(prefix="/api", tags=["documents"], default_response_class=Response)
 
+_NEIGHBOURS = 5
+Near = Annotated[str | None, Query(max_length=64, description=f"Only this chunk, and {_NEIGHBOURS} on each side")]
+
 
 @router.get("/me", **described(Me))
 async def me(request: Request) -> Response:
@@ -27,10 +30,13 @@ def documents(request: Request) -> Response:
 
 
 @router.get("/records", **described(Records))
-def records(request: Request, document: DocumentName, page: OptionalPage = None) -> Response:
-    """A document's current records in its order: all, or those printed on one page."""
-    found = store_of(request).records(document)
-    return as_json(Records([record for record in found if page is None or page in record.pages]))
+def records(request: Request, document: DocumentName, page: OptionalPage = None, near: Near = None) -> Response:
+    """A document's current records in its order: all, those printed on one page, or those around one chunk."""
+    found = [record for record in store_of(request).records(document) if page is None or page in record.pages]
+    if near is not None:
+        at = next((index for index, record in enumerate(found) if record.chunk_id == near), None)
+        found = [] if at is None else found[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+    return as_json(Records(found))
 
 
 @router.get("/report", **described(Report))

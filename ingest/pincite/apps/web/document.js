@@ -10,6 +10,7 @@ import { drawSheet, emptySheet, showFailure } from "./sheet.js";
 import { load, notice, placeOf, section } from "./widgets.js";
 
 const LARGEST_GAP_POINTS = 30;
+const CHUNKS_AT_ONCE = 40;
 
 export async function documentView(query) {
   const report = await get("report", { document: query.get("document") });
@@ -25,7 +26,7 @@ export async function documentView(query) {
 }
 
 async function showSource(pane, report, first) {
-  const asText = (error) => load(pane, () => passagesOf(report.document_id, error));
+  const asText = (error) => load(pane, () => passagesOf(report.document_id, pane, error));
   const sheets = report.pages.map((page) => emptySheet(page.page_no));
   const opening = sheets.find((sheet) => Number(sheet.dataset.page) === first) ?? sheets[0];
   try {
@@ -75,11 +76,19 @@ function blocksOf(regions) {
   return blocks;
 }
 
-async function passagesOf(id, pageError) {
+/** More are added as the reader nears the end, since a long sheet has too many rows for a browser. */
+async function passagesOf(id, pane, pageError) {
   const { records } = await get("records", { document: id });
-  const chunks = records.map((record) => {
-    const title = record.headings.join(" › ") || placeOf(record) || "Open";
-    return el(`div.outlined.${record.review_status}`, el("a", { href: chunkLink(record.chunk_id) }, title), passage(record));
-  });
-  return el("article.prose", pageError && notice("warn", `The pages cannot be shown: ${pageError.message}`), chunks);
+  const article = el("article.prose", pageError && notice("warn", `The pages cannot be shown: ${pageError.message}`));
+  const addMore = () => {
+    article.append(...records.splice(0, CHUNKS_AT_ONCE).map(outlined));
+    if (records.length) whenNear(article.lastChild, pane, addMore);
+  };
+  addMore();
+  return article;
+}
+
+function outlined(record) {
+  const title = record.headings.join(" › ") || placeOf(record) || "Open";
+  return el(`div.outlined.${record.review_status}`, el("a", { href: chunkLink(record.chunk_id) }, title), passage(record));
 }

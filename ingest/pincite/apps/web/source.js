@@ -6,8 +6,6 @@ import { passage } from "./passage.js";
 import { drawSheet, emptySheet, showFailure } from "./sheet.js";
 import { notice, pagesOf } from "./widgets.js";
 
-const NEIGHBOURS_SHOWN = 5;
-
 /** Returns the pane at once, and `show(index)`, which scrolls to one of the matches. */
 export function sourcePane({ record, state, matches = [] }) {
   const pane = el("div.source", { tabindex: 0, role: "region", "aria-label": "Source" });
@@ -64,10 +62,7 @@ async function showSection(pane, record, state, matches, pageError) {
 }
 
 async function sectionOf(record) {
-  const { records } = await get("records", { document: record.document_id });
-  const at = records.findIndex((each) => each.chunk_id === record.chunk_id);
-  if (at < 0) return [record];
+  const { records } = await get("records", { document: record.document_id, near: record.chunk_id });
   const key = (each) => JSON.stringify([each.locator, each.headings]);
-  const near = records.slice(Math.max(0, at - NEIGHBOURS_SHOWN), at + NEIGHBOURS_SHOWN + 1);
-  return near.filter((each) => key(each) === key(record));
+  return records.length ? records.filter((each) => key(each) === key(record)) : [record];
 }
