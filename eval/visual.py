@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pincite.embed.visual import Patches, VisualModel, grid
+from pincite.embed.model import VisualModel
+from pincite.embed.visual import Patches, grid
 from pincite.query.ranking.visual import rank_pages
 from pincite.store.parts import Parts
 from pincite.store.patches import PatchTable, StoredPage

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from pincite.embed.visual import Patches, VisualModel, grid
+from pincite.embed.model import VisualModel
+from pincite.embed.visual import Patches, grid
 from pincite.query.ranking.visual import RESCORED, rank_pages
 from pincite.store.patches import PatchTable, StoredPage
 

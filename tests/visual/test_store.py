@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from PIL import Image
@@ -64,6 +65,15 @@ def test_later_ingests_embed_pages_and_text_ranks_are_fused(store, model, tmp_pa
 pincite.Store(sys.argv[1]).search("ferry", mode="keyword")
 print(json.dumps([name for name in ("torch", "lancedb") if name in sys.modules]))"""
     assert python(code, store.path) == []
+
+
+def test_status_names_the_model_and_verify_misses_its_vectors(store, model, tmp_path):
+    assert store.status().visual is None
+    store.ingest(pdf(tmp_path / "a.pdf", "harbour"), visual=model, index=False)
+    assert store.status().visual.name == str(model) and store.verify() == []
+    shutil.rmtree(store.path / "visual")
+    (fault,) = store.verify()
+    assert fault.startswith("visual:") and "missing" in fault
 
 
 @pytest.mark.parametrize("stopped", [False, True])

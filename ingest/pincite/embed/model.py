@@ -35,6 +35,11 @@ class OwnModel(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """The length of every vector. None only until the first is seen."""
 
 
+class VisualModel(Struct, frozen=True):
+    name: str
+    revision: str
+
+
 class ModelSpec(Struct, frozen=True, forbid_unknown_fields=True):
     """A hub name at a commit, an absolute folder at a hash of its content, or an embedder at one of its description."""
 

@@ -7,21 +7,15 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from pincite.embed.files import first_line, folder_revision, is_local, local_folder, model_folder, weights_folder
-from pincite.embed.model import read_config
+from pincite.embed.model import VisualModel, read_config
 from pincite.errors import ModelError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _in_use = Lock()  # transformers changes its tokenizer's settings in every call.
-
-
-class VisualModel(Struct, frozen=True):
-    name: str
-    revision: str
 
 
 class Patches(NamedTuple):

@@ -1,18 +1,18 @@
 """Numbered passages for a chatbot's prompt, within a budget of tokens."""
 
 from collections import deque
-from collections.abc import Callable
 from itertools import chain
 
 from msgspec import Struct
 
 from pincite.embed.tokenizer import ModelTokenizer
 from pincite.errors import UsageError
-from pincite.query.filters import SearchOptions, allowed_ids
+from pincite.query.filters import Condition, SearchOptions, allowed_ids
 from pincite.query.graph.expand import referred_chunks
 from pincite.query.passages.links import goes_on, tables_of
 from pincite.query.passages.packing import Packing, prompt_text
 from pincite.query.passages.writing import Passage
+from pincite.query.ranking.view import view_of
 from pincite.query.search import search
 from pincite.store.catalog import Catalog, Chunk
 from pincite.store.parts import Parts
@@ -49,7 +49,7 @@ def context(parts: Parts, query: str, max_tokens: int, k: int | None, options: S
         referred = [] if options.get("expand") is False else referred_chunks(parts, taken, options)
         # What the best hit refers to is worth more than the surroundings of the others.
         _bring_in(packing, referred[:1])
-        _widen(catalog, packing, taken, lambda chunk: bool(allowed_ids(catalog, options, [chunk.record.chunk_id])))
+        _widen(catalog, packing, taken, view_of(parts).condition_of(options))
         _bring_in(packing, referred[1:])
     passages, token_count = packing.finish()
     return Context(
@@ -67,7 +67,7 @@ def _bring_in(packing: Packing, referred: list[list[Chunk]]) -> None:
             packing.offer(chunk)
 
 
-def _widen(catalog: Catalog, packing: Packing, hits: list[Chunk], allowed: Callable[[Chunk], bool]) -> None:
+def _widen(catalog: Catalog, packing: Packing, hits: list[Chunk], condition: Condition | None) -> None:
     """The hits take turns, one chunk a side. Prose stops after one, and a table at its ends."""
     edges = deque((hit, step) for hit in hits for step in (1, -1))
     while edges:
@@ -76,5 +76,6 @@ def _widen(catalog: Catalog, packing: Packing, hits: list[Chunk], allowed: Calla
         if beside is None or beside.record.chunk_id in packing.chunks:
             continue
         before, after = (edge.record, beside.record)[::step]
-        if goes_on(before, after) and allowed(beside) and packing.offer(beside) and tables_of(beside.record):
+        joins = goes_on(before, after) and allowed_ids(catalog, condition, [beside.record.chunk_id])
+        if joins and packing.offer(beside) and tables_of(beside.record):
             edges.append((beside, step))

@@ -61,9 +61,9 @@ def visible(catalog: Catalog) -> Condition:
     return _all_of(catalog, [])
 
 
-def allowed_ids(catalog: Catalog, options: SearchOptions, chunk_ids: Sequence[str]) -> set[str]:
-    """Those of the ids that are searchable and pass the filters."""
-    condition = condition_of(catalog, options) or visible(catalog)
+def allowed_ids(catalog: Catalog, condition: Condition | None, chunk_ids: Sequence[str]) -> set[str]:
+    """Those of the ids that are searchable and meet the condition."""
+    condition = condition or visible(catalog)
     sql = f"""SELECT chunk_id FROM json_each(?) CROSS JOIN chunks ON chunk_id = value
               CROSS JOIN facets USING (chunk, document_id) WHERE {condition.sql}"""
     return set(catalog.db.column(sql, as_list(chunk_ids), *condition.values))

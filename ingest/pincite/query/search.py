@@ -8,7 +8,7 @@ import numpy as np
 
 from pincite.embedder import shared_encoder
 from pincite.errors import StoreError, UsageError
-from pincite.query.filters import SearchOptions, check_options, condition_of, of_documents
+from pincite.query.filters import SearchOptions, check_options, of_documents
 from pincite.query.graph.expand import referred_chunks
 from pincite.query.page_match import PageMatch
 from pincite.query.ranking import candidates, scoring
@@ -74,7 +74,8 @@ def _best(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]
 
 def _scored(parts: Parts, query: str, count: int, options: SearchOptions) -> list[scoring.Candidate]:
     """Best first."""
-    view, condition, mode = view_of(parts), condition_of(parts.catalog, options), options.get("mode")
+    view = view_of(parts)
+    condition, mode = view.condition_of(options), options.get("mode")
     if not view.size:
         return []
     embedding = None if mode == "keyword" else _start_embedding(parts, query)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from pincite.embed.model import VisualModel
 from pincite.manifest import Download, Metadata
 from pincite.recipe import Recipe
 from pincite.spelled import path_of
@@ -33,6 +34,7 @@ class Status(Struct):
     documents: list[DocumentStatus]
     retired_chunks: int
     runs: list[str]
+    visual: VisualModel | None
 
 
 def status(parts: Parts, check_files: bool) -> Status:
@@ -60,7 +62,7 @@ def status(parts: Parts, check_files: bool) -> Status:
         counts = db.execute("SELECT document_id, count(*) FROM chunks WHERE NOT current GROUP BY 1").fetchall()
         retired = sum(count for document_id, count in counts if access.may_read(document_id))
         runs = db.column("SELECT run_id FROM runs ORDER BY run") if access.groups is None else []
-        return Status(str(parts.folder.path), parts.recipe, place, documents, retired, runs)
+        return Status(str(parts.folder.path), parts.recipe, place, documents, retired, runs, parts.visual_model)
 
 
 def _stale(document: Document, recipe: Recipe, forced: bool, check_file: bool) -> Iterator[Reason]:

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
-from pincite.errors import StoreError
+from pincite.errors import PinciteError, StoreError
+from pincite.manifest import Metadata
 from pincite.record import chunk_id_of
 from pincite.retained import RetainedDocument
-from pincite.store.access import UNRESTRICTED
 from pincite.store.catalog import Version
-from pincite.store.entries import entries_for, searchable_records
+from pincite.store.collection import Collection, Entry
+from pincite.store.entries import all_entries
 from pincite.store.folder import hash_file
 from pincite.store.parts import Parts
+from pincite.store.patches import PatchTable
 from pincite.validate import record_faults
 
 # Chroma normalises what it stores, which moves the last bits.
@@ -27,7 +29,7 @@ def verify(parts: Parts) -> list[str]:
         return faults
     for version_no, version in parts.catalog.versions().items():
         faults += (f"{version.document_id}: {fault}" for fault in _version_faults(parts, version_no, version))
-    return faults + list(_index_faults(parts))
+    return [*faults, *_index_faults(parts), *_visual_faults(parts)]
 
 
 def _version_faults(parts: Parts, version_no: int, version: Version) -> Iterator[str]:
@@ -62,19 +64,37 @@ def _index_faults(parts: Parts) -> Iterator[str]:
 
 
 def _index_differences(parts: Parts) -> Counter[str]:
-    recipe, counts = parts.recipe, Counter[str]()
-    with_vectors = f"""SELECT c.chunk_id FROM chunks c JOIN records USING (record) JOIN vectors USING (text_hash)
-                      WHERE searchable AND model = ? AND {UNRESTRICTED}"""
-    unseen = set(parts.db.column(with_vectors, recipe.model.identity))
-    with parts.index.open(recipe.model) as collection:
-        for chunk_id, text, metadata, vector in collection.entries("documents", "metadatas", "embeddings"):
-            if chunk_id not in unseen:
-                counts["are not searchable chunks"] += 1
-                continue
-            unseen.remove(chunk_id)
-            (entry,) = entries_for(parts, searchable_records(parts, [chunk_id]), recipe)
-            same = (text, metadata) == (entry.record.embedding_text, collection.metadata_of(entry))
-            if not (same and np.allclose(vector, np.frombuffer(entry.vector, np.float32), atol=_VECTOR_TOLERANCE)):
-                counts["differ from the catalog"] += 1
-        counts["are missing"] = len(unseen - collection.present(list(unseen)))
+    """Chroma is held for a batch at a time, so that searches in other processes go on."""
+    model, counts = parts.recipe.model, Counter[str]()
+    with parts.index.open(model) as collection:
+        unexplained = set(collection.ids())
+    for batch in all_entries(parts):
+        entries = {entry.record.chunk_id: entry for entry in batch}
+        with parts.index.open(model) as collection:
+            found = list(collection.read(list(entries), "documents", "metadatas", "embeddings"))
+        counts["are missing"] += len(entries) - len(found)
+        ours = (held for held in found if held[0] in unexplained)
+        counts["differ from the catalog"] += sum(_differs(collection, entries[key], *held) for key, *held in ours)
+        unexplained.difference_update(entries)
+    counts["are not searchable chunks"] = len(unexplained)
     return counts
+
+
+def _differs(collection: Collection, entry: Entry, text: str, metadata: Metadata, vector: np.ndarray) -> bool:
+    if (text, metadata) != (entry.record.embedding_text, collection.metadata_of(entry)):
+        return True
+    expected = np.frombuffer(entry.vector, np.float32)
+    return not (len(vector) == len(expected) and np.abs(vector - expected).max() <= _VECTOR_TOLERANCE)
+
+
+def _visual_faults(parts: Parts) -> Iterator[str]:
+    """A page without vectors is no fault: one that cannot be drawn is left out, with a warning."""
+    if parts.visual_model is None:
+        return
+    try:
+        sources = {source for source, _ in PatchTable(parts).stored_keys()}
+    except PinciteError as error:
+        yield f"visual: {error}"
+        return
+    if unknown := sources - {version.source_version for version in parts.catalog.versions().values()}:
+        yield f"visual: {len(unknown)} sources have page vectors and are not in the store"

@@ -59,6 +59,6 @@ def _gaps(parts: Parts, collection: Collection) -> set[str]:
     synced = f"{IDS_FOR_CHROMA} AND chunk_id NOT IN unsynced"
     if collection.count() == parts.db.value(f"SELECT count(*) FROM ({synced})"):
         return set()
-    expected, ours = set(parts.db.column(synced)), {chunk_id for (chunk_id,) in collection.entries()}
+    expected, ours = set(parts.db.column(synced)), set(collection.ids())
     lacking = list(expected - ours)
     return (ours - expected) | (set(lacking) - collection.present(lacking))

@@ -14,7 +14,7 @@ from pincite.store.parts import Parts
 def check_collection_is_ours(parts: Parts) -> None:
     if parts.is_indexed:
         with parts.index.open(parts.recipe.model) as collection:
-            shared = collection.count() > sum(1 for _ in collection.entries())
+            shared = collection.count() > len(collection.ids())
         if shared:
             name = parts.index.place.collection
             raise UsageError(f"{name} holds other data too, so its model cannot change; name a new --collection")

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pincite.embed.files import first_line
-from pincite.embed.visual import VisualModel, pin, shared_visual_encoder
+from pincite.embed.model import VisualModel
+from pincite.embed.visual import pin, shared_visual_encoder
 from pincite.errors import ModelError
 from pincite.read.pictures import render_page
 from pincite.read.source import goes_to_an_engine
 from pincite.run import pool
 from pincite.run.writer import Progress, Writer
 from pincite.store.parts import Parts
-from pincite.store.patches import PageKey, PatchTable, StoredPage, load_lancedb, saved_model
+from pincite.store.patches import PageKey, PatchTable, StoredPage, load_lancedb
 
 log = logging.getLogger("pincite")
 
@@ -23,7 +24,7 @@ _PAGES_PER_WRITE = 8
 def checked_model(parts: Parts, name: str) -> VisualModel:
     """A new model is loaded first, so that one which cannot be used changes nothing."""
     load_lancedb()
-    saved = saved_model(parts)
+    saved = parts.visual_model
     if (model := pin(name, saved)) != saved:
         shared_visual_encoder(model)
     return model
@@ -31,7 +32,7 @@ def checked_model(parts: Parts, name: str) -> VisualModel:
 
 def embed_pages(writer: Writer, model: VisualModel, password: str | None) -> None:
     parts = writer.parts
-    table, saved = PatchTable(parts), saved_model(parts)
+    table, saved = PatchTable(parts), parts.visual_model
     if saved and saved != model:
         log.warning("the visual model was %s at %s; every page is embedded again", saved.name, saved.revision[:12])
     if saved != model or not table.exists:

@@ -10,7 +10,7 @@ from pincite.manifest import Metadata
 from pincite.record import Record
 
 OWNER_KEY = "pincite_store"
-PAGE = 5000
+_BATCH = 5000
 _OWN_KEYS = {"document_id", "source_version", "headings", "review_status", "pages", "regions", "kinds", "locator"}
 
 
@@ -32,11 +32,16 @@ def check_metadata(metadata: Any) -> Metadata:
     return checked
 
 
-def pages_of(chroma: Any, fields: Sequence[str], where: dict[str, Any] | None = None) -> Iterator[dict[str, Any]]:
-    offset = 0
-    while (page := chroma.get(where=where, include=list(fields), limit=PAGE, offset=offset))["ids"]:
-        yield page
-        offset += PAGE
+def ids_in(chroma: Any, where: dict[str, Any]) -> list[str]:
+    """In one call, since Chroma would evaluate the filter anew for each page."""
+    return chroma.get(where=where, include=[])["ids"]
+
+
+def read_batches(chroma: Any, ids: Sequence[str], *fields: str) -> Iterator[dict[str, Any]]:
+    """Those of the ids that it has, under `ids`, with the named ones of `documents`, `metadatas` and `embeddings`."""
+    for at in range(0, len(ids), _BATCH):
+        found = chroma.get(list(ids[at : at + _BATCH]), include=list(fields))
+        yield {field: found[field] for field in ("ids", *fields)}
 
 
 class Collection:
@@ -48,21 +53,23 @@ class Collection:
         """Of all entries, whoever owns them."""
         return self._chroma.count()
 
-    def entries(self, *fields: str) -> Iterator[tuple[Any, ...]]:
-        """Each of our ids, with the named ones of `documents`, `metadatas` and `embeddings`."""
-        for page in pages_of(self._chroma, fields, self.own):
-            yield from zip(page["ids"], *(page[field] for field in fields), strict=True)
+    def ids(self) -> list[str]:
+        """Of our own entries."""
+        return ids_in(self._chroma, self.own)
+
+    def read(self, chunk_ids: Sequence[str], *fields: str) -> Iterator[tuple[Any, ...]]:
+        """Each id that is there, with its fields."""
+        for batch in read_batches(self._chroma, chunk_ids, *fields):
+            yield from zip(*batch.values(), strict=True)
 
     def present(self, chunk_ids: Sequence[str]) -> set[str]:
         """Another store's entry counts too, since one id is one text."""
-        batches = (list(chunk_ids[at : at + PAGE]) for at in range(0, len(chunk_ids), PAGE))
-        return {chunk_id for batch in batches for chunk_id in self._chroma.get(batch, include=[])["ids"]}
+        return {chunk_id for (chunk_id,) in self.read(chunk_ids)}
 
     def remove(self, chunk_ids: Sequence[str]) -> None:
-        for at in range(0, len(chunk_ids), PAGE):
-            found = self._chroma.get(list(chunk_ids[at : at + PAGE]), include=["metadatas"])
-            owners = ((metadata or {}).get(OWNER_KEY) for metadata in found["metadatas"])
-            if ours := [key for key, owner in zip(found["ids"], owners, strict=True) if owner == self.own[OWNER_KEY]]:
+        for batch in read_batches(self._chroma, chunk_ids, "metadatas"):
+            found = zip(*batch.values(), strict=True)
+            if ours := [key for key, metadata in found if self.own.items() <= (metadata or {}).items()]:
                 self._chroma.delete(ours)
 
     def add(self, entries: Sequence[Entry]) -> None:

@@ -6,7 +6,7 @@ from pincite.errors import StoreError
 from pincite.manifest import Manifest
 from pincite.store import keywords
 from pincite.store.parts import Parts
-from pincite.store.patches import PatchTable, saved_model
+from pincite.store.patches import PatchTable
 from pincite.store.rebuild import rebuild_embedded
 
 _ERASING = "erasing"
@@ -40,7 +40,8 @@ def finish_erasing(parts: Parts) -> None:
     _strike_from_manifests(parts, document_ids)
     if parts.embedded.exists():
         rebuild_embedded(parts)
-    _erase_patches(parts)
+    if parts.visual_model:
+        PatchTable(parts).drop_unknown_sources()
     # The mark stays, without the names, until the file is clean.
     parts.catalog.save_setting(_ERASING, [])
     parts.db.execute("VACUUM")
@@ -51,11 +52,6 @@ def finish_erasing(parts: Parts) -> None:
 
 def sweep(parts: Parts) -> None:
     parts.folder.sweep({path for version in parts.catalog.versions().values() for path in parts.files_of(version)})
-
-
-def _erase_patches(parts: Parts) -> None:
-    if saved_model(parts):
-        PatchTable(parts).drop_unknown_sources()
 
 
 def _strike_from_manifests(parts: Parts, document_ids: set[str]) -> None:

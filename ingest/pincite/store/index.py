@@ -99,7 +99,7 @@ class Index:
                 client.delete_collection(self._staged_name)
             if live_too and (live := _find(client, self.place.collection)) is not None:
                 collection = Collection(live, self.store_id)
-                collection.remove([chunk_id for (chunk_id,) in collection.entries()])
+                collection.remove(collection.ids())
 
     @contextmanager
     def client(self) -> Iterator[Any]:

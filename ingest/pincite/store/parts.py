@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
+from pincite.embed.model import VisualModel
 from pincite.errors import StoreError
 from pincite.reading import Layout
 from pincite.recipe import Recipe
@@ -18,6 +20,13 @@ from pincite.store.history import History
 from pincite.store.index import Embedded, Index
 from pincite.store.place import Place, PlaceOptions
 from pincite.store.vectors import VectorCache
+
+
+class SavedVisual(Struct):
+    """The model of the page vectors, and the name of the folder that has them."""
+
+    model: VisualModel
+    folder: str
 
 
 class Parts:
@@ -52,6 +61,11 @@ class Parts:
 
     def saved_recipe(self) -> Recipe | None:
         return self.catalog.setting("recipe", Recipe) if self.folder.catalog.exists() else None
+
+    @property
+    def visual_model(self) -> VisualModel | None:
+        saved = self.catalog.setting("visual", SavedVisual) if self.folder.catalog.exists() else None
+        return saved.model if saved else None
 
     @property
     def recipe(self) -> Recipe:

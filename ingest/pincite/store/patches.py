@@ -9,15 +9,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from pincite.embed.files import first_line
-from pincite.embed.visual import Patches, VisualModel
+from pincite.embed.model import VisualModel
+from pincite.embed.visual import Patches
 from pincite.errors import StoreError
 from pincite.extras import extra
-from pincite.store.parts import Parts
+from pincite.store.parts import Parts, SavedVisual
 
-_SETTING = "visual"
 _PAGES_PER_READ = 64
 _PAGES_PER_FRAGMENT = 64
 """With fewer on average, the table is worth writing again in one piece."""
@@ -33,21 +32,11 @@ class StoredPage(NamedTuple):
     patches: Patches
 
 
-class _Saved(Struct):
-    model: VisualModel
-    folder: str
-
-
 def load_lancedb() -> Any:
     os.environ.setdefault("LANCEDB_LOG", "error")  # Its advice on compacting suits far smaller rows than these.
     with extra("visual"):
         import lancedb
     return lancedb
-
-
-def saved_model(parts: Parts) -> VisualModel | None:
-    saved = parts.catalog.setting(_SETTING, _Saved) if parts.folder.catalog.exists() else None
-    return saved.model if saved else None
 
 
 class PatchTable:
@@ -104,8 +93,8 @@ class PatchTable:
                 yield StoredPage(key, (batch["width"][at].as_py(), batch["height"][at].as_py()), patches)
 
     @property
-    def _saved(self) -> _Saved:
-        if saved := self._parts.catalog.setting(_SETTING, _Saved):
+    def _saved(self) -> SavedVisual:
+        if saved := self._parts.catalog.setting("visual", SavedVisual):
             return saved
         raise StoreError(f"{self._parts.folder.path} has no page vectors; ingest with --visual MODEL")
 
@@ -133,7 +122,7 @@ class PatchTable:
         with self._reported():
             table = self._connect(self._root / folder).create_table("pages", schema=_schema())
             table.add(pa.RecordBatchReader.from_batches(_schema(), batches))
-        self._parts.catalog.save_setting(_SETTING, _Saved(model, folder))
+        self._parts.catalog.save_setting("visual", SavedVisual(model, folder))
         self._table = table
         for other in self._root.iterdir():
             if other.name != folder:

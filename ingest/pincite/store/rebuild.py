@@ -2,17 +2,14 @@
 
 import logging
 import shutil
-from collections.abc import Iterable
 from typing import Any
 
 from pincite.errors import StoreError
-from pincite.store.collection import OWNER_KEY, Collection, pages_of
+from pincite.store.collection import OWNER_KEY, Collection, ids_in, read_batches
 from pincite.store.entries import all_entries
 from pincite.store.index import blank_unused_vector_files, create_collection, import_chroma
 from pincite.store.parts import Parts
 from pincite.store.place import Place
-
-_FIELDS = ("embeddings", "documents", "metadatas")
 
 
 def rebuild_embedded(parts: Parts) -> None:
@@ -47,7 +44,7 @@ def _carry_other_data(parts: Parts, new: Any) -> None:
     index = parts.index_at(Place())
     try:
         with index.client() as old:
-            found = [(chroma, list(_others(chroma, index.store_id))) for chroma in old.list_collections()]
+            found = [(chroma, _others(chroma, index.store_id)) for chroma in old.list_collections()]
     except StoreError as error:
         logging.getLogger("pincite").warning("nothing was carried over from the old Chroma folder: %s", error.__cause__)
         return
@@ -58,6 +55,6 @@ def _carry_other_data(parts: Parts, new: Any) -> None:
                 copy.add(**batch)
 
 
-def _others(chroma: Any, store_id: str) -> Iterable[dict[str, Any]]:
-    for page in pages_of(chroma, _FIELDS, {OWNER_KEY: {"$ne": store_id}}):
-        yield {field: page[field] for field in ("ids", *_FIELDS)}
+def _others(chroma: Any, store_id: str) -> list[dict[str, Any]]:
+    ids = ids_in(chroma, {OWNER_KEY: {"$ne": store_id}})
+    return list(read_batches(chroma, ids, "embeddings", "documents", "metadatas"))

@@ -53,7 +53,7 @@ def show_status(status: "Status") -> None:
         {
             "Store": status.store,
             "Model": f"{settings.model.name} at {settings.model.revision[:12]}",
-            "Visual model": f"{status.visual.name} at {status.visual.revision[:12]}" if status.visual else "",
+            "Visual": f"{status.visual.name} at {status.visual.revision[:12]}" if status.visual else "",
             "Settings": f"{settings.read.engine} engine, {chunking}",
             "Chroma": f"{status.chroma.url}, collection {status.chroma.collection}",
             "Holds": f"{counted(len(documents), 'document')}, {chunks}, {status.retired_chunks:,} retired",

@@ -9,13 +9,14 @@ import msgspec
 import numpy as np
 from cachetools import LRUCache, cached
 
-from pincite.query.filters import Condition, of_documents, visible
+from pincite.query.filters import Condition, condition_of, of_documents, visible
 from pincite.query.graph.referrals import referrals
 from pincite.query.ranking.names import Names
 from pincite.query.ranking.subset import Subset
 from pincite.store.parts import Parts
 
 _KEPT_DOCUMENTS = 128
+_KEPT_FILTERS = 128
 _KEPT_TERMS = 50_000
 _KEPT_CHUNKS = 100_000
 
@@ -34,6 +35,7 @@ class View:
         self.catalog, self.db, self.change = parts.catalog, parts.db, change
         self.model = parts.recipe.model
         self.holders = lru_cache(_KEPT_TERMS)(self._holders)
+        self.condition_of = cached(LRUCache(_KEPT_FILTERS), key=repr, lock=Lock())(partial(condition_of, self.catalog))
         self._shared: _Shared = _Shared(parts) if parts is parts.owner else view_of(parts.owner)._shared
         self.where, self.referrals = self._shared.where, self._shared.referrals
 

@@ -14,7 +14,7 @@ from pincite.query.page_match import ApproximateRegion, PageMatch
 from pincite.record import Record
 from pincite.store.catalog import Catalog
 from pincite.store.parts import Parts
-from pincite.store.patches import PageKey, PatchTable, StoredPage, saved_model
+from pincite.store.patches import PageKey, PatchTable, StoredPage
 
 RESCORED = 256
 """The pages that get an exact score. Pooled vectors choose them where there are more."""
@@ -38,7 +38,7 @@ def fuse(
     parts: Parts, query: str, by_text: Sequence[str], k: int, options: SearchOptions
 ) -> list[tuple[str, float, PageMatch | None]]:
     """The best `k` chunk ids by reciprocal rank, each with its score and its best page."""
-    if not (model := saved_model(parts)):
+    if not (model := parts.visual_model):
         raise UsageError(f"{parts.folder.path} has no page vectors; ingest with --visual MODEL")
     table, count = PatchTable(parts), max(k, len(by_text), _RANK_DAMPING)
     on_page, pages_of = _searchable_pages(parts.catalog, options)
