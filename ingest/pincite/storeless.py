@@ -58,9 +58,9 @@ def convert(
     from pincite.run.intake import to_inputs
 
     output = plan_output(Path(out), to, pages)
-    found = to_inputs(paths, Path.cwd(), document_id=None, name=None, metadata=None)
-    settings = resolve_recipe(None, **options) if output.holds_records else changed(ReadSettings(), options)
     limits = resolve_limits(limits)
+    found = to_inputs(paths, Path.cwd(), limits, document_id=None, name=None, metadata=None)
+    settings = resolve_recipe(None, **options) if output.holds_records else changed(ReadSettings(), options)
     # One batch, since the names of all outputs are checked against each other.
     batches = in_batches(found, len(found), limits)
     return [result for batch in batches for result in convert(batch, output, settings, limits, password, on_progress)]

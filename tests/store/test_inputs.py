@@ -61,6 +61,13 @@ def test_a_docling_json_stands_for_the_pdf_beside_it_only_if_the_hash_matches(st
     assert outcomes(store.ingest(docs, index=False)) == {"docs/sample.json": "added", "docs/sample.pdf": "updated"}
 
 
+def test_a_json_over_the_size_limit_is_not_parsed(store, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/dump.json").write_text(f'["{"x" * 1_500_000}"]')
+    [failed] = store.ingest(tmp_path / "in", index=False, limits={"max_file_mb": 1}).failed
+    assert "larger than 1 MB" in failed.reason
+
+
 def test_bytes_and_documents_in_memory(store):
     store.ingest(b"# Fog\n\nThick all day.", name="fog.md", index=False)
     store.ingest(tide_table(), document_id="tides", index=False)

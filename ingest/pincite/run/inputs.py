@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pincite.manifest import Download, InputResult, Metadata
 from pincite.read.source import SUFFIXES, binary_hash, suffix_of
+from pincite.settings import MB, Limits
 from pincite.spelled import printable
 from pincite.store.folder import hash_file, is_store
 
@@ -50,24 +51,24 @@ def document_id_of(path: Path, root: Path) -> str:
     return printable((path.relative_to(root) if path.is_relative_to(root) else path).as_posix())
 
 
-def find_inputs(paths: Iterable[Path], root: Path) -> list[Input | InputResult]:
+def find_inputs(paths: Iterable[Path], root: Path, limits: Limits) -> list[Input | InputResult]:
     """Each document once, and a result for each path that gives none."""
     found: dict[str, Input | InputResult] = {}
     for given in paths:
         for path, passed_over in _walk(given) if given.is_dir() else [(given, None)]:
-            entry = _entry(path, root, passed_over, named=path == given)
+            entry = _entry(path, root, limits, passed_over, named=path == given)
             if entry.document_id not in found or entry.supplied:
                 found[entry.document_id] = entry
     return list(found.values())
 
 
-def _entry(path: Path, root: Path, passed_over: str | None, named: bool) -> Input | InputResult:
+def _entry(path: Path, root: Path, limits: Limits, passed_over: str | None, named: bool) -> Input | InputResult:
     document_id = document_id_of(path, root)
     if passed_over:
         return InputResult(document_id, "skipped", reason=passed_over)
     if not path.is_file():
         return InputResult(document_id, "failed", reason="not a regular file" if path.exists() else "no such file")
-    header = _json_header(path) if suffix_of(path.name) == ".json" else None
+    header = _json_header(path, limits) if suffix_of(path.name) == ".json" else None
     if header and header.schema_name != "DoclingDocument" and not named:
         return InputResult(document_id, "skipped", reason="not a Docling JSON")
     if header and header.origin and (pdf := _pdf_beside(path, header.origin, named)):
@@ -96,9 +97,11 @@ def _walk(top: Path) -> Iterator[tuple[Path, str | None]]:
                 yield entry, None if suffix_of(entry.name) in SUFFIXES else "not a format that pincite reads"
 
 
-def _json_header(path: Path) -> _Header | None:
-    """None if the file is damaged, which its reader will report."""
+def _json_header(path: Path, limits: Limits) -> _Header | None:
+    """None if the file is too large or damaged, which is reported when its turn comes."""
     try:
+        if path.stat().st_size > limits.max_file_mb * MB:
+            return None
         return msgspec.json.decode(path.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=_Header)
     except msgspec.ValidationError:
         return _Header()

@@ -20,11 +20,11 @@ from pincite.run.prune import check_prunable, prune
 from pincite.run.root import settle_root
 from pincite.run.session import write_lock, writing
 from pincite.run.writer import OnProgress, Writer
+from pincite.settings import Limits
 from pincite.spelled import printable
 from pincite.store.changes import restrict
 from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts
-from pincite.store.patches import saved_model
 
 
 @dataclass
@@ -63,12 +63,13 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
         _check_model(parts, recipe, saved)
         root = settle_root(parts, absolute(request.root) if request.root else None)
         pruned = _paths(request) if request.prune else []
-        found = _inputs(request, manifest, root)
+        limits = resolve_limits(request.limits, manifest, parts.saved_limits())
+        found = _inputs(request, manifest, root, limits)
         if request.prune:
             check_prunable(pruned, found)
         with writing(parts, "ingest", recipe, on_progress) as writer:
             parts.catalog.save_setting("recipe", recipe)
-            writer.save_limits(resolve_limits(request.limits, manifest, parts.saved_limits()))
+            writer.save_limits(limits)
             writer.manifest.root = printable(root)
             _restrict(writer, found, request, manifest)
             ingest(
@@ -82,7 +83,7 @@ def run_ingest(parts: Parts, request: IngestRequest, on_progress: OnProgress | N
             if request.prune:
                 prune(writer, pruned, root)
             indexing.sync(writer, may_embed=request.index)
-            if model := asked or (request.index and saved_model(parts)):
+            if model := asked or (request.index and parts.visual_model):
                 visual.embed_pages(writer, model, request.password)
     return writer.manifest
 
@@ -104,7 +105,7 @@ def _ingest_as_reader(parts: Parts, request: IngestRequest, on_progress: OnProgr
         access.require_owner()
     if request.readers is not None and not request.readers <= (access.groups or frozenset()):
         raise UsageError("a document can be restricted only to groups of one's own")
-    (entry,) = _inputs(request, None, parts.folder.path)
+    (entry,) = _inputs(request, None, parts.folder.path, resolve_limits(parts.saved_limits()))
     if not access.may_read(entry.document_id):
         raise UsageError(f"{entry.document_id} cannot be used as an id")
     return run_ingest(parts.owner, request, on_progress)
@@ -127,11 +128,13 @@ def _restrict(writer: Writer, found: Sequence[Found], request: IngestRequest, ma
         indexing.sync(writer, may_embed=False)
 
 
-def _inputs(request: IngestRequest, manifest: Manifest | None, root: Path) -> list[Found]:
+def _inputs(request: IngestRequest, manifest: Manifest | None, root: Path, limits: Limits) -> list[Found]:
     if request.sources is None:
         return manifest_inputs(manifest or Manifest())
     metadata = None if request.metadata is None else check_metadata(request.metadata)
-    return to_inputs(request.sources, root, document_id=request.document_id, name=request.name, metadata=metadata)
+    return to_inputs(
+        request.sources, root, limits, document_id=request.document_id, name=request.name, metadata=metadata
+    )
 
 
 def _paths(request: IngestRequest) -> list[Path]:
