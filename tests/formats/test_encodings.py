@@ -25,15 +25,22 @@ def test_one_line_of_names_among_many_in_ascii(text, encoding):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.md", "a.html"])
-def test_a_close_guess_names_its_encoding(read, name):
+def test_a_guess_names_its_encoding(read, name):
     [finding] = read(name, "Němec,Praha".encode("cp1250")).layout.findings
     assert finding.name.startswith("encoding_guessed_cp125")
-    assert "cp1250" in finding.detail and "cp1252" in finding.detail
+    assert "save it as UTF-8" in finding.detail
 
 
-def test_prose_leaves_no_doubt():
-    text = "Wczoraj wieczorem złożyliśmy zamówienie, które zostało już wysłane."
-    assert decode(text.encode("cp1250")) == (text, [])
+def test_one_accent_at_the_end_of_a_long_line():
+    text = "word " * 20_000 + "café"
+    assert decode(text.encode()) == (text, [])
+
+
+@pytest.mark.parametrize("lines", [1, 30, 3000])
+def test_utf8_with_a_stray_byte_is_never_misread_silently(lines):
+    text, [finding] = decode("Die Größe der Häuser\n".encode() * lines + b"caf\xe9 noir")
+    assert "UTF-8" in finding.detail.upper()
+    assert lines < 3000 or text.startswith("Die Größe")
 
 
 def test_a_declared_code_page_is_no_guess(read):

@@ -49,6 +49,15 @@ def test_footnotes_follow_what_refers_to_them(read):
     ]
 
 
+def test_list_resumed_after_an_empty_paragraph_and_code_in_a_monospaced_font(read):
+    file = docx.Document()
+    for text in ("Rope", "", "Tar"):
+        file.add_paragraph(text, "List Number" if text else None)
+    file.add_paragraph().add_run("def f(x): return {x};").font.name = "Courier New"
+    file.add_paragraph("def g(y): return {y};")
+    assert [item.label for item in read("a.docx", saved(file)).document.texts] == ["list_item"] * 2 + ["code", "text"]
+
+
 def test_one_column_table_is_text(read):
     file = docx.Document()
     for cell, text in zip(file.add_table(2, 1).columns[0].cells, ["Rope", "Tar"], strict=True):

@@ -30,6 +30,24 @@ def test_only_the_footer_of_the_page_is_furniture(read):
     assert content(read("a.html", page)) == ["Story", "By Ann"]
 
 
+def test_long_page_whose_paragraphs_have_no_end_tags(read):
+    assert content(read("a.html", "<p><font>line" * 1200)) == ["line"] * 1200
+
+
+def test_hidden_row_or_item_with_no_end_tag_hides_only_itself(read):
+    page = "<ul><li hidden>x<li>Rope</ul><table><tr><td>a<td>b<tr hidden><td>y<tr><td>c<td>d</table>"
+    assert content(read("a.html", page)) == ["Rope", [["a", "b"], ["c", "d"]]]
+
+
+def test_spare_end_tag_in_an_inner_list_leaves_the_outer_item_open(read):
+    reading = read("a.html", "<ul><li>a<ul><li>b<li>c</li></li><li>d</ul></ul>")
+    assert len({item.parent.cref for item in reading.document.texts if item.text in "bcd"}) == 1
+
+
+def test_comment_in_a_paragraph_that_holds_a_block_is_no_text(read):
+    assert content(read("a.html", "<p>Shown<!-- private --><div>Also</div></p>")) == ["Shown", "Also"]
+
+
 def test_hidden_html_is_counted(read):
     reading = read("a.html", '<p>Shown</p><div hidden><p hidden>one two</p></div><p style="display:none">three</p>')
     assert content(reading) == ["Shown"]

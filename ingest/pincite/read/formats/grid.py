@@ -20,13 +20,13 @@ from docling_core.types.doc import (
 )
 from docling_core.utils.settings import settings
 
+from pincite.read.slim import slim
+
 _NUMBER = re.compile(r"\W{0,4}\d[\d\W]*")
 _YEAR = re.compile(r"(19|20)\d\d")
 _NO_VALUE = re.compile(r"\W+|#.*|n/?a|nan|null|none", re.IGNORECASE)
 _LONGEST_HEADER = 60
 _TALLEST_HEADER = 4
-# One set for all cells: each would otherwise carry its own, larger than the cell itself.
-_CELL_FIELDS = set(TableCell.model_fields)
 
 
 class Row(NamedTuple):
@@ -192,8 +192,7 @@ def _table_data(rows: list[Row]) -> TableData:
                 col_span=right - left,
                 column_header=top < header_height and len(rows) > 1,
             )
-            object.__setattr__(cell, "__pydantic_fields_set__", _CELL_FIELDS)
-            data.table_cells.append(cell)
+            data.table_cells.append(slim(cell))
     return data
 
 

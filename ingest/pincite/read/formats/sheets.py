@@ -1,46 +1,51 @@
 """XLSX. Docling's backend opens the workbook and reads its charts, and the tables are found as in a CSV file."""
 
-import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from contextlib import closing
+from collections.abc import Collection
+from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
-from docling_core.types.doc import ContentLayer, DocItemLabel, DoclingDocument
-from openpyxl import load_workbook
+from docling_core.types.doc import ContentLayer, DocItem, DocItemLabel, DoclingDocument
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS
 
+from pincite.errors import InputError
 from pincite.read.formats.backend import open_backend, to_reading
 from pincite.read.formats.cell_text import cell_text
 from pincite.read.formats.diagrams import drawing_texts
 from pincite.read.formats.grid import Row, add_rows
+from pincite.read.formats.sheet_cells import SheetCells, shared_strings
 from pincite.reading import Reading
 
 # isort: split
 from docling.backend.msexcel_backend import MsExcelDocumentBackend
 
-_FORMULA_WITHOUT_VALUE = re.compile(rb"(?:</f>|<f [^<>]*/>)\s*(?:<v ?/>|<v></v>|</c>)")
+_REMEMBERED_VALUES = 2**16
 
 
 class _Backend(MsExcelDocumentBackend):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
+        self.archive = ZipFile(self.path_or_stream)
+        self.rows: dict[str, list[Row]] = {}
         self.hidden_words: Counter[int] = Counter()
 
     def _find_tables_in_sheet(self, doc: DoclingDocument, sheet: Any, page_no: int) -> DoclingDocument:
         """The backend's own ends a table at an empty row or column, which parts values from their headers."""
-        rows = _rows(sheet)
+        rows = self.rows.pop(sheet.title)
         if sheet.sheet_state != "visible":
             self.hidden_words[page_no] = sum(len(text.split()) for row in rows for text in row.cells.values())
             return doc
-        comments = self._comments(sheet)
-        if not any(each._charts for each in sheet.parent._sheets):
-            # Only a chart would read the cells again, and they take as much memory as the table will.
-            sheet._cells.clear()
         add_rows(doc, rows, self.parent, page_no)
-        for text in self._text_boxes(sheet):
+        drawings = (self.archive.read(rel.target) for rel in sheet._rels if rel.Type.endswith("/drawing"))
+        for text in (text for drawing in drawings for text in drawing_texts(drawing)):
             doc.add_text(DocItemLabel.TEXT, text, parent=self.parent)
-        for comment in comments:
+        for place in sorted(place for place, cell in sheet._cells.items() if cell.comment):
+            cell = sheet._cells[place]
+            comment = f"{cell.coordinate}: {cell.comment.text.strip()}"
             doc.add_text(DocItemLabel.TEXT, comment, parent=self.parent, content_layer=ContentLayer.NOTES)
         return doc
 
@@ -48,56 +53,69 @@ class _Backend(MsExcelDocumentBackend):
         """They hold no text, and the backend would start LibreOffice for some."""
         return doc
 
-    def _text_boxes(self, sheet: Any) -> list[str]:
-        with ZipFile(self.path_or_stream) as archive:
-            drawings = [archive.read(rel.target) for rel in sheet._rels if rel.Type.endswith("/drawing")]
-        return [text for drawing in drawings for text in drawing_texts(drawing)]
-
-    def _comments(self, sheet: Any) -> list[str]:
-        threads = self._parse_threaded_comments(sheet.title)
-        return [
-            f"{cell.coordinate}: {text.strip()}"
-            for cell in sheet._cells.values()
-            if cell.comment
-            for text in [entry[1] for entry in threads.get(cell.coordinate, ())] or [cell.comment.text]
-        ]
+    def _find_page_size(self, doc: DoclingDocument, page_no: int) -> tuple[float, float]:  # type: ignore[override]
+        """The backend's own walks all the sheets before this one too."""
+        items = doc.iterate_items(self.parent, traverse_pictures=True, included_content_layers=set(ContentLayer))
+        boxes = [prov.bbox for item, _ in items if isinstance(item, DocItem) for prov in item.prov]
+        return max((box.r for box in boxes), default=0), max((box.b for box in boxes), default=0)
 
 
 def read(data: bytes) -> Reading:
-    backend = open_backend(_Backend, "xlsx", data)
-    if _has_formulas_without_values(data):
-        _show_formulas(backend.workbook, data)
+    package = ExcelReader(BytesIO(data), keep_links=False)
+    package.read_manifest()
+    package.read_workbook()
+    archive, parts = package.archive, _sheet_parts(package)
+    string_parts = [part.PartName[1:] for part in package.package.findall(SHARED_STRINGS)]
+    strings = shared_strings(archive.open(string_parts[0])) if string_parts else []
+    backend = open_backend(_Backend, "xlsx", _without_cells(archive, {*parts, *string_parts}))
+    workbook: Any = backend.workbook
+    has_charts = any(sheet._charts for sheet in workbook._sheets)
+    for sheet, part in zip(workbook.worksheets, parts, strict=True):
+        backend.rows[sheet.title] = _rows(sheet, archive.open(part), strings, has_charts)
     return to_reading(backend.convert(), "xlsx", backend.hidden_words)
 
 
-def _rows(sheet: Any) -> list[Row]:
-    # `iter_rows` would create every empty cell up to the furthest one that has a style.
-    cells: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for row, column in sorted(sheet._cells):
-        cell = sheet._cells[row, column]
-        if cell.value is not None and (text := cell_text(cell.value, cell.number_format)):
-            cells[row - 1][column - 1] = text
+def _sheet_parts(package: Any) -> list[str]:
+    """Those that openpyxl makes worksheets of, in their order."""
+    links = (link for _, link in package.parser.find_sheets() if "chartsheet" not in link.Type)
+    parts = [link.target for link in links if link.target in package.archive.NameToInfo]
+    if len(set(parts)) < len(parts):
+        raise InputError("the workbook is damaged: two of its sheets are the same part of the file")
+    return parts
+
+
+def _without_cells(archive: ZipFile, parts: Collection[str]) -> bytes:
+    """Nor the values behind pivot tables, which openpyxl would load again for every sheet."""
+    with ZipFile(stream := BytesIO(), "w") as copy:
+        for name in archive.NameToInfo:
+            is_bulk = name in parts or name.startswith("xl/pivotCache/pivotCacheRecords")
+            copy.writestr(name, b"<empty/>" if is_bulk else archive.read(name))
+    return stream.getvalue()
+
+
+def _rows(sheet: Any, file: IO[bytes], strings: list[str], has_charts: bool) -> list[Row]:
+    cells, text_of = SheetCells(sheet, strings), lru_cache(_REMEMBERED_VALUES, typed=True)(cell_text)
+    texts: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for row, column, value, number_format in cells.read(file):
+        if text := text_of(value, number_format):
+            texts[row - 1][column - 1] = text
+        if has_charts:  # The backend looks their values up in the sheet.
+            sheet.cell(row, column)._value = value
+    merges = _apply_merges(texts, cells.merges)
+    shown = (number for number in sorted(texts) if texts[number])
+    return [Row(number, dict(sorted(texts.pop(number).items())), merges.get(number, {})) for number in shown]
+
+
+def _apply_merges(
+    texts: dict[int, dict[int, str]], ranges: list[tuple[int, int, int, int]]
+) -> dict[int, dict[int, tuple[int, int]]]:
+    """Removes the texts that a merged cell covers, and returns each row's `Row.merges`."""
+    numbers = sorted(texts)
     merges: defaultdict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
-    for merge in sheet.merged_cells.ranges:
-        merges[merge.min_row - 1][merge.min_col - 1] = (merge.max_row - 1, merge.max_col - 1)
-    return [Row(number, texts, merges.get(number, {})) for number, texts in cells.items()]
-
-
-def _has_formulas_without_values(data: bytes) -> bool:
-    """Much cheaper than parsing the workbook a second time to find out."""
-    with ZipFile(BytesIO(data)) as archive:
-        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
-        return any(_FORMULA_WITHOUT_VALUE.search(archive.read(name)) for name in sheets)
-
-
-def _show_formulas(workbook: Any, data: bytes) -> None:
-    """A program that writes a workbook does not calculate it. The formula is then all that the cell holds."""
-    with closing(load_workbook(BytesIO(data), read_only=True)) as formulas:
-        for sheet in formulas.worksheets:
-            sheet.reset_dimensions()
-            shown = workbook[sheet.title]
-            for cell in (cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"):
-                target = shown.cell(cell.row, cell.column)
-                # A formula whose result is an empty text has the type "str".
-                if target.value is None and target.data_type == "n" and hasattr(target, "_value"):
-                    target.value = cell.value if isinstance(cell.value, str) else getattr(cell.value, "text", None)
+    for left, top, right, bottom in ([edge - 1 for edge in edges] for edges in ranges):
+        merges[top][left] = bottom, right
+        for number in numbers[bisect_left(numbers, top) : bisect_left(numbers, bottom + 1)]:
+            covered = range(left + (number == top), right + 1)
+            for column in [column for column in texts[number] if column in covered]:
+                del texts[number][column]
+    return merges

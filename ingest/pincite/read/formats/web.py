@@ -1,16 +1,20 @@
 """HTML, through Docling's backend."""
 
-import codecs
 import sys
 from collections import Counter
+from typing import Any
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, Comment, Tag
 from bs4.dammit import EncodingDetector
+from chardet.registry import lookup_encoding
+from docling_core.types.doc import DoclingDocument, TableData
 
 from pincite.errors import InputError
 from pincite.read.formats import TOO_DEEP
 from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
 from pincite.read.formats.encoding import Decoded, decode
+from pincite.read.formats.ref_lists import search_from_the_end
+from pincite.read.formats.soup import Soup
 from pincite.reading import Finding, Reading
 
 # isort: split
@@ -24,30 +28,42 @@ _TABLE_PARTS = ("thead", "tbody", "tfoot", "tr")
 _OWN_FOOTER = ["article", "aside", "blockquote", "figure", "main", "section", "td"]
 
 
+class _Backend(HTMLDocumentBackend):
+    def parse_table_data(self, element: Tag, doc: DoclingDocument, *arguments: Any, **options: Any) -> TableData | None:
+        search_from_the_end([doc.body, *self.parents.values()])
+        return super().parse_table_data(element, doc, *arguments, **options)
+
+    def _is_rich_table_cell(self, table_cell: Tag) -> bool:
+        """Most cells hold one text, which the backend would search for tags twice."""
+        is_plain = len(table_cell.contents) < 2 and not any(isinstance(child, Tag) for child in table_cell.contents)
+        return not is_plain and super()._is_rich_table_cell(table_cell)
+
+
 def read(data: bytes) -> Reading:
     return read_markup(*decode_markup(data), "html")
 
 
 def decode_markup(data: bytes) -> Decoded:
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    # As in a browser: pages that say Latin-1 are in its Windows superset.
-    return decode(data, "cp1252" if declared in ("iso-8859-1", "latin1", "latin-1") else declared)
+    declared = lookup_encoding(EncodingDetector.find_declared_encoding(data, is_html=True) or "")
+    # As in a browser, pages that say Latin-1 are in its Windows superset. Unicode needs no declaration.
+    code_page = "cp1252" if declared == "iso8859-1" else declared
+    return decode(data, None if not code_page or code_page.startswith(("utf", "ascii")) else code_page)
 
 
 def read_markup(markup: str, findings: list[Finding], kind: str) -> Reading:
-    # The byte order mark overrules a charset that the page still declares.
-    data = codecs.BOM_UTF8 + markup.encode()
-    backend = open_backend(HTMLDocumentBackend, "html", data, _OPTIONS)
-    soup = backend.soup
-    assert soup is not None
+    backend = open_backend(_Backend, "html", b"<html>", _OPTIONS)
+    soup = backend.soup = Soup(markup)
     hidden_words = _remove_hidden(soup, backend)
     _gather_body(soup)
-    backend._close_implied_end_tags(soup)
     _refuse_deep_nesting(soup)
     for table in soup("table"):
         _mend_table(table, soup)
-    for title in soup.select("svg title"):
-        title.name = "span"
+    for title in soup("title"):
+        if title.find_parent("svg"):
+            title.name = "span"
+    # The backend would make text of one in a paragraph that holds a block.
+    for comment in [child for paragraph in soup("p") for child in paragraph.contents if isinstance(child, Comment)]:
+        comment.extract()
     for footer in soup("footer"):
         # Only the page's own footer is furniture: that of a quotation or an article says who wrote it.
         if footer.find_parent(_OWN_FOOTER):

@@ -1,21 +1,26 @@
 """DOCX, through Docling's backend."""
 
 from collections import Counter
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from docling_core.types.doc import DoclingDocument, NodeItem, RefItem
 from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml.ns import nsmap, qn
 from docx.text.paragraph import Paragraph
 from lxml import etree
 
 from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
 from pincite.read.formats.diagrams import DIAGRAM, diagram_texts
 from pincite.read.formats.footnotes import mark_references, note_marker, place_notes
+from pincite.read.formats.ref_lists import delete_items, search_from_the_end
 from pincite.reading import Reading
 
 # isort: split
 from docling.backend.msword_backend import MsWordDocumentBackend
+
+_RUN_FONTS: Any = etree.XPath(".//w:rFonts/@w:ascii", namespaces=nsmap)
 
 
 class _Backend(MsWordDocumentBackend):
@@ -27,6 +32,10 @@ class _Backend(MsWordDocumentBackend):
         self.markers: dict[str, str] = {}
         self.notes: dict[str, NodeItem] = {}
         self.hidden_runs: set[Any] = set()
+        # Each is a search through a whole part of the file, made several times for every paragraph.
+        self._get_numbering_level = cache(self._get_numbering_level)  # type: ignore[method-assign]
+        styles = self.docx_obj.styles.element
+        styles.get_by_id = cache(styles.get_by_id)
 
     def convert(self) -> DoclingDocument:
         body = self.docx_obj.element.body
@@ -39,6 +48,15 @@ class _Backend(MsWordDocumentBackend):
         document = super().convert()
         place_notes(document, self.notes)
         return document
+
+    def _delete_deferred_empty_paragraphs(self, doc: DoclingDocument) -> None:
+        with suppress(ValueError):  # As in the backend: they hold no text, and may stay.
+            delete_items(doc, self._deferred_empty_paragraphs.values())
+
+    def _is_code_by_font(self, paragraph: Paragraph, style: Any) -> bool:
+        """The backend looks at the fonts last, after it has tried to tell the programming language of any prose."""
+        fonts = [self._effective_style_font(style), *(font.strip().lower() for font in _RUN_FONTS(paragraph._p))]
+        return not self._MONOSPACE_FONTS.isdisjoint(fonts) and super()._is_code_by_font(paragraph, style)
 
     def _is_hidden_run(self, run: Any, *arguments: Any) -> bool:
         if hidden := super()._is_hidden_run(run, *arguments):
@@ -67,6 +85,7 @@ class _Backend(MsWordDocumentBackend):
         return self._handle_pictures(vml_imagedatas, doc)
 
     def _handle_tables(self, element: Any, doc: DoclingDocument) -> list[RefItem]:
+        search_from_the_end([doc.body, *self.parents.values()])
         try:
             return super()._handle_tables(element, doc)
         except Exception:
