@@ -192,3 +192,26 @@ def test_a_note_beside_a_framed_table_is_not_its_first_column():
     placed = statement(rows, left=250, rights=(400, 480)) + words("Not to scale", 60, 100 + 3 * PITCH)
     across, down = grid((245, 485), (96, 180))
     assert [texts(table) for table in find_tables(page(placed, across, down))] == [rows]
+
+
+FEES = [["North", "44.8", "23.2", "10.3"], ["South", "44.4", "25.5", "10.2"], ["West", "41.0", "20.1", "11.9"]]
+
+
+def test_stacked_names_that_end_in_amounts_are_header_down_to_the_rule():
+    names = [["", "Ships", "Average", "Less than"], ["Quay", "moored", "amount", "$10,000"]]
+    [table] = find_tables(page(statement(names, 70) + statement(FEES), [Rule(97, 50, 490)]))
+    assert (texts(table)[0], table.header_rows) == (["Quay", "Ships moored", "Average amount", "Less than $10,000"], 1)
+
+
+def test_a_name_half_a_line_lower_does_not_hide_another_s_underline():
+    rights = (280, 350, 420, 490)
+    names = centred("Plan", 410, 62) + statement([["", "Actual"]], 68, rights=rights)
+    rows = statement([["Quay", "fees", "May", "Jun", "Jul"], *([*row, "9.5"] for row in FEES)], 87, rights=rights)
+    [table] = find_tables(page(names + rows, [Rule(79, 325, 490), Rule(98, 50, 490)]))
+    assert texts(table)[0] == ["Quay", "Actual fees", "Plan", "Plan", "Plan"]
+
+
+def test_the_axis_of_a_chart_beside_a_table_is_no_row_of_it():
+    ticks = columns([["1.2"], ["0.8"], ["0.4"]], (50,), 150, 20) + columns([["20", "30", "40"]], (60, 110, 160), 205)
+    [table] = find_tables(page(statement([["Quay", "Ships", "Fees", "Tax"], *FEES, *FEES], 48) + ticks))
+    assert texts(table)[1:] == 2 * FEES

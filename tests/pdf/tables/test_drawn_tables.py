@@ -59,3 +59,14 @@ def test_label_and_unit_span_the_values_stacked_beside_them():
     across, down = grid((45, 150, 220, 290, 340), (98, 112, 151, 190))
     [table] = find_tables(page(columns(rows, (50, 160, 230, 300)), across, down))
     assert texts(table)[3:5] == [["Rise time", "6.0", "13", "ns"], ["Fall time", "2.0", "75", "ns"]]
+
+
+def test_dates_without_walls_between_them_each_name_a_pair_of_columns():
+    rows = [["Loan", "Sum", "%", "Sum", "%"], ["Homes", "410", "25", "409", "27"], ["Farms", "36", "2", "33", "2"]]
+    placed = (
+        columns(rows, (55, 155, 215, 275, 335), 120, 20) + words("6/30/2010", 185, 100) + words("6/30/2011", 305, 100)
+    )
+    across, down = grid((50, 150, 210, 270, 330, 390), (95, 115, 135, 155, 175))
+    across[1], down[2:5] = Rule(115, 150, 390), [Rule(x, 115, 175) for x in (210, 270, 330)]
+    [table] = find_tables(page(placed, across, down))
+    assert (texts(table)[0], table.header_rows) == (["Loan", "6/30/2010", "6/30/2010", "6/30/2011", "6/30/2011"], 2)

@@ -83,6 +83,8 @@ def _names_by_number(lines: list[Line], index: int, ruled: int, columns: list[Co
     line, below = lines[index], lines[ruled]
     if place(columns, line.phrases[0])[0] > 0 and place(columns, below.phrases[0])[0] == 0:
         return ruled - index < 4
+    if index and ruled == index + 1 and _ends_names(line, below, columns):
+        return True
     if index and len(lines[index - 1].phrases) >= len(line.phrases) - 1:
         return False  # The line above has named each column: this is an opening balance, set like a total.
     bold = all(phrase.words[0].bold for phrase in line.phrases) and not below.phrases[-1].words[0].bold
@@ -92,6 +94,13 @@ def _names_by_number(lines: list[Line], index: int, ruled: int, columns: list[Co
         and lines[index - 1].left > line.phrases[0].right
     )
     return ruled == index + 1 and (bold or under_name)
+
+
+def _ends_names(line: Line, below: Line, columns: list[Column]) -> bool:
+    """Words in lower case stand over amounts, in more than one column."""
+    valued = {place(columns, phrase) for phrase in below.phrases[1:] if phrase.is_amount}
+    ends = [phrase for phrase in line.phrases[1:] if phrase.text[0].islower() and not phrase.is_value]
+    return sum(place(columns, phrase) in valued for phrase in ends) > 1
 
 
 def _is_names(line: Line) -> bool:

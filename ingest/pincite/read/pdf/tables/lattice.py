@@ -69,6 +69,7 @@ def lattice_to_table(lattice: Lattice, words: list[Word]) -> Table:
     cells = _drawn_cells(lattice, xs, ys)
     for cell in cells:
         cell.lines = words_to_cell_lines([word for slot in positions(cell) for word in slots.get(slot, ())])
+    cells = [part for cell in cells for part in _parted(cell, xs)]
     return Table(lattice.box, cells, len(ys) - 1, len(xs) - 1, 0)
 
 
@@ -121,6 +122,23 @@ def _rows_parted_by_space(table: Table) -> int:
 def positions(cell: Cell) -> list[tuple[int, int]]:
     rows, columns = range(cell.row, cell.row + cell.row_span), range(cell.column, cell.column + cell.column_span)
     return [(row, column) for row in rows for column in columns]
+
+
+def _parted(cell: Cell, xs: list[float]) -> list[Cell]:
+    """Names in the top row that have no walls between them, but stand each over an equal run of columns."""
+    if cell.row or cell.column_span < 4 or len(cell.lines) != 1:
+        return [cell]
+    names = words_to_lines(cell.lines[0], [])[0].phrases
+    span, rest = divmod(cell.column_span, len(names))
+    if rest or span < 2 or sum(len(name.words) for name in names) < len(cell.lines[0]):
+        return [cell]
+    _, top, _, bottom = cell.box
+    parts = [
+        Cell(0, column, [name.words], (xs[column], top, xs[column + span], bottom), cell.row_span, span)
+        for name, column in zip(names, range(cell.column, cell.column + cell.column_span, span), strict=True)
+    ]
+    fit = all(part.box[0] < name.left and name.right < part.box[2] for part, name in zip(parts, names, strict=True))
+    return parts if fit else [cell]
 
 
 def _extent(horizontal: list[Rule], vertical: list[Rule]) -> Box:

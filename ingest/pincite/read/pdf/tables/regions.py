@@ -107,6 +107,8 @@ def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -
     gaps = [below.top - above.bottom for above, below in pairwise(lines)]
     if max(gaps) > WIDEST_ROW_GAP * line.size or any(map(is_outside, lone)):
         return False
+    if len(lone) > 2 and values > len(lone) and has_values(line) and _ends_before_values(line, last):
+        return False  # Numbers left of all the table's values, such as the axis of a chart beside it.
     in_stub = [other for other in lone if other.left < fullest.phrases[0].right]
     if len(in_stub) > MOST_LONE_LINES:
         return False
@@ -123,6 +125,10 @@ def _carries_on(lines: list[Line], fullest: Line, values: int, ruling: Ruling) -
     if is_titled and not values and min(gaps[0], gaps[-1]) > 0.8 * line.size and _is_roofed(line, ruling):
         return False  # A title that stands free, then the top rule of another table.
     return _gaps_agree(line, fullest) or _gaps_agree(line, last)
+
+
+def _ends_before_values(line: Line, row: Line) -> bool:
+    return has_values(row) and line.right < row.phrases[1].left
 
 
 def _is_roofed(line: Line, ruling: Ruling) -> bool:

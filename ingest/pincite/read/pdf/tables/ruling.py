@@ -1,6 +1,7 @@
 """Turns the page's drawn rules and the edges of its fills into whole lines, from pieces that touch end to end."""
 
 from bisect import bisect_left, bisect_right
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -13,6 +14,8 @@ TOUCH = 2.5
 # No text fits between two rules this close, so they are one double rule.
 DOUBLE_RULE = 4.5
 WHITE = "ffffff"
+
+_AT = attrgetter("at")
 
 
 class Ruling(Struct):
@@ -42,8 +45,7 @@ def joined(rules: list[Rule], reach: float) -> list[Rule]:
 
 
 def between(rules: list[Rule], low: float, high: float) -> list[Rule]:
-    position = lambda rule: rule.at  # noqa: E731
-    return rules[bisect_left(rules, low, key=position) : bisect_right(rules, high, key=position)]
+    return rules[bisect_left(rules, low, key=_AT) : bisect_right(rules, high, key=_AT)]
 
 
 def coverage(rules: list[Rule], start: float, end: float) -> float:

@@ -21,7 +21,9 @@ def name_spans(lines: list[Line], columns: list[Column], ruling: Ruling) -> list
         if distinct and (groups := _repeated_groups(spans, lines[-1], found[-1])):
             found[index] = groups
             continue
-        rules = between(ruling.horizontal, line.middle, below.middle)
+        # A name in another column may stand half a line lower, and so above this line's underline.
+        clear = next((other for other in lines[index + 1 :] if other.top > line.bottom - line.size / 4), below)
+        rules = between(ruling.horizontal, line.middle, clear.middle)
         for n, phrase in enumerate(line.phrases):
             own = spans[n]
             if own == (0, 1):

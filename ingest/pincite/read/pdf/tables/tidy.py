@@ -47,7 +47,7 @@ def trimmed(table: Table) -> Table | None:
 def count_header_rows(table: Table) -> int:
     """The first row, unless it holds data, and each row that a name above spans or divides into."""
     rows = filled_rows(table)
-    first = [cell_phrase(cell) for cell in rows[0] if cell.column]
+    first = [cell_phrase(cell) for cell in rows[0] if cell.column and not _is_over_names(cell, rows[0][0])]
     emphasised = _is_bold(rows[0]) and not _is_bold(rows[-1] if table.rows == 2 else rows[-2])
     if any(phrase.is_amount for phrase in first) and rows[0][0].column == 0 and not emphasised:
         return 0
@@ -88,6 +88,11 @@ def find_group_rows(table: Table) -> list[int]:
         and number not in spanned
         and (rows[number][0].column == 0 or rows[number][0].column_span > 1)
     ]
+
+
+def _is_over_names(cell: Cell, corner: Cell) -> bool:
+    """It spans columns, and the first column's name reaches down beside the row under it."""
+    return cell.column_span > 1 and corner.row_span > cell.row_span
 
 
 def _is_bold(row: list[Cell]) -> bool:
