@@ -56,6 +56,15 @@ def test_an_index_never_fuses_into_its_number(baseline):
     assert str(written([word("10", 0), word("2", 10, baseline, 7)])) == "10 2"
 
 
+@pytest.mark.parametrize(
+    ("base", "power", "expected"),
+    [("1.4 · 10", "20", "1.4 · 10^20"), ("×10", "6", "×10^6"), ("10", "−5", "10^−5"), ("2010", "12", "2010 12")],
+)
+def test_a_power_of_ten_follows_a_caret(base, power, expected):
+    words = line(base)
+    assert str(written([*words, word(power, words[-1].right, 96, 7)], kind=CellText)) == expected
+
+
 def test_hebrew_reads_from_the_right_and_keeps_its_latin_words_in_order():
     assert str(written(in_reading_order(line("עולם New York שלום")))) == "שלום New York עולם"
 

@@ -22,6 +22,8 @@ _PUNCTUATION = ".,;:!?()[]\"'“”‘’"
 _OPENING = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩₫])\(?|\(")
 _AMOUNT = re.compile(r"[(\-−$€£¥]*\.?\d|[($]$")
 _LEADER = re.compile(r"[.…](?: ?[.…]){3,}(?!\d)|…{2,}")
+_POWER = re.compile(r"[-−–+]?\d+(?:\.\d+)?")
+_TIMES_TEN = re.compile(r"(?:[×·⋅∗*]|\d ?x|\bx) ?10$")
 _CONJUNCTIONS = ("and", "or", "to", "und", "oder")
 """They follow a suspended hyphen."""
 _HYPHENS = "-‐"
@@ -106,7 +108,7 @@ class Text:
             return ""
         if gap > _TOUCHING or after.right < before.left or after.angle:
             return " "
-        return _between_touching(before, after)
+        return "^" if _is_power("".join(self._pieces[-3:]), before, after) else _between_touching(before, after)
 
     def _break_line(self, first: Word) -> str:
         """What stands between the lines. A hyphen that only breaks a word is taken back."""
@@ -156,6 +158,17 @@ def _is_variable(word: Word) -> bool:
     return word.italic and word.text[-1].isalpha() and not word.text[-2:-1].isalpha()
 
 
+def _is_power(text: str, base: Word, after: Word) -> bool:
+    """`text` ends with the base. One digit that is raised on a bare 10 may as well be a note's mark."""
+    if not (_is_raised(after, base) and after.size < base.size and _POWER.fullmatch(after.text)):
+        return False
+    return _is_variable(base) or bool(_TIMES_TEN.search(text)) or (base.text == "10" and len(after.text) > 1)
+
+
+def _is_raised(small: Word, large: Word) -> bool:
+    return small.bottom < large.bottom - 0.25 * large.size
+
+
 def _between_touching(before: Word, after: Word) -> str:
     if before.text[-1].isdigit() and after.text[0].isdigit():
         return " "
@@ -163,7 +176,7 @@ def _between_touching(before: Word, after: Word) -> str:
         return "" if after.text[0] in ".,;:)" or _UNSPACED.match(after.text) else " "
     # A raised number is a note's mark or a power: joined to a value, it would read as one more digit.
     small, large = (after, before) if after.size < before.size else (before, after)
-    is_raised = small.bottom < large.bottom - 0.25 * large.size
+    is_raised = _is_raised(small, large)
     if not is_raised and _is_variable(large) and small.text[0].isalnum() and after.text[0].isalnum():
         return "_" if small is after else " "
     is_mark = is_raised and not (small is after and small.text.isalpha() and len(small.text) > 1)
