@@ -20,7 +20,8 @@ from pincite.read.pdf.page import UNREADABLE, Page
 from pincite.read.pdf.spelling import respell
 from pincite.read.pdf.tags import add_tags, mark_names
 from pincite.read.pdf.turning import turned_size
-from pincite.read.pdf.visible import doubted_words, has_ocr_layer, keep_visible, switch_off, unseen_words
+from pincite.read.pdf.unseen import switch_off, unseen_words
+from pincite.read.pdf.visible import doubted_words, has_ocr_layer, keep_visible
 from pincite.read.pdf.words import Pieces, PrintedWords, rejoined
 
 _LETTER = 612, 792

@@ -1,17 +1,14 @@
 """Words that a reader cannot see are counted and left out.
 
-Ink, clips, layers and later paint only raise a doubt. A doubted word goes when the page looks the same without it.
+Ink, clips, layers and later paint only raise a doubt, which `unseen` settles by rendering the page.
 """
 
 from collections import Counter
 from itertools import repeat
 
 import numpy as np
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from pincite.geometry import area, intersection
-from pincite.read.pdf import native
 from pincite.read.pdf.clips import EVERYWHERE
 from pincite.read.pdf.graphics import Artwork
 from pincite.read.pdf.page import Page, Word
@@ -22,73 +19,29 @@ _SCAN_COVER = 0.5
 _FEWEST_IN_LAYER = 10
 _WHITE = 0xFFFFFF
 _PAINTS_AT_ONCE = 256
-_RENDER_SCALE, _LONGEST_RENDER = 1.5, 3000
-_UNSEEN_CHANGE = 3
-_PRINT_CONTRAST = 96
-"""Both of 255 levels."""
 
 
 def doubted_words(page: Page, printed: PrintedWords, artwork: Artwork, layered: set[int]) -> np.ndarray:
     objects, ink = printed.styles.objects.tolist(), printed.styles.ink
     x, y = (printed.boxes[:2] + printed.boxes[2:]) / 2
     doubted = np.isin(printed.styles.objects, list(layered)) | _clipped_away(printed.styles.objects, x, y, artwork)
-    on_colour = np.zeros(len(objects), bool)
+    on_colour, under_image = np.zeros((2, len(objects)), bool)
     turn = np.fromiter(map(artwork.order.get, objects, repeat(np.inf)), float)
     paints = np.array(artwork.paints).reshape(-1, 6)
-    if _is_scan(page):
-        # Some scanners put their OCR layer under the image.
-        paints[paints[:, 5] < 0, 4] = -1
     for start in range(0, len(paints), _PAINTS_AT_ONCE):
         left, top, right, bottom, painted, colour = paints[start : start + _PAINTS_AT_ONCE].T[:, :, None]
         within = (left < x) & (x < right) & (top < y) & (y < bottom)
-        doubted |= (within & ((painted > turn) | (colour == ink) & (ink >= 0) & (ink != _WHITE))).any(0)
+        doubted |= (within & (colour >= 0) & ((painted > turn) | (colour == ink) & (ink != _WHITE))).any(0)
+        under_image |= (within & (colour < 0) & (painted > turn)).any(0)
         on_colour |= (within & (colour != _WHITE)).any(0)
+    # Some scanners put their OCR layer under the image.
+    if not (_is_scan(page) and _are_a_layer(under_image)):
+        doubted |= under_image
     doubted |= (ink & 0xFCFCFC == 0xFCFCFC) & (ink >= 0) & ~on_colour
     # Inkless text over an image or over outlines spells what they show.
     backgrounds, inkless = np.array(page.images + page.drawings).reshape(-1, 4), np.flatnonzero(ink == NO_INK)
-    doubted[inkless] = not _is_scan(page) and [not _lies_on(printed.words[n], backgrounds) for n in inkless.tolist()]
+    doubted[inkless] = not _is_scan(page) and [not lies_on(printed.words[n], backgrounds) for n in inkless.tolist()]
     return doubted & ~_off_page(page, printed)
-
-
-def unseen_words(
-    source: pdfium.PdfPage, page: Page, printed: PrintedWords, artwork: Artwork, doubted: np.ndarray
-) -> np.ndarray:
-    """Which of the doubted words change no pixel."""
-    unseen = np.zeros_like(doubted)
-    if not doubted.any():
-        return unseen
-    drawn_by, of_doubted = _glyph_objects(printed, doubted)
-    # Of text drawn twice, PDFium reports only the first print, and the other may be the one that shows.
-    unreported = artwork.order.keys() - drawn_by.tolist()
-    objects = {item for item in unreported - artwork.switched_off if native.object_type(item) == raw.FPDF_PAGEOBJ_TEXT}
-    objects.update(drawn_by[of_doubted].tolist())
-    scale = min(_RENDER_SCALE, _LONGEST_RENDER / max(page.width, page.height))
-    renders = []
-    for active in (False, True):
-        for item in objects:
-            native.set_active(item, active)
-        bitmap = source.render(scale, page.turn, draw_annots=False, may_draw_forms=False)
-        renders.append(bitmap.to_numpy().copy())
-    for n in np.flatnonzero(doubted).tolist():
-        left, top, right, bottom = np.maximum(printed.boxes[:, n] * scale, 0).astype(int).tolist()
-        without, shown = (render[top : bottom + 1, left : right + 1].astype(np.int16) for render in renders)
-        unseen[n] = abs(shown - without).max(initial=0) <= _UNSEEN_CHANGE
-        if unseen[n] and shown.size:
-            # Flattened transparency prints the text again, as outlines or within the image that covers it.
-            unseen[n] = np.ptp(shown[..., 1]) < _PRINT_CONTRAST or not _is_under_picture(page, printed, n, artwork)
-    return unseen
-
-
-def switch_off(printed: PrintedWords, unseen: np.ndarray, artwork: Artwork) -> int:
-    """Takes the objects that draw only unseen words off the page, and counts those words."""
-    if not unseen.any():
-        return 0
-    drawn_by, of_unseen = _glyph_objects(printed, unseen)
-    objects = np.setdiff1d(drawn_by[of_unseen], drawn_by[~of_unseen])
-    artwork.switched_off.update(objects.tolist())
-    for item in artwork.switched_off:
-        native.set_active(item, False)
-    return int(np.isin(printed.styles.objects, objects).sum())
 
 
 def keep_visible(page: Page, printed: PrintedWords, unseen: np.ndarray) -> None:
@@ -118,21 +71,11 @@ def has_ocr_layer(page: Page, printed: PrintedWords, artwork: Artwork) -> bool:
     left, top, right, bottom, painted, colour = np.array(artwork.paints).reshape(-1, 6).T
     covered_at = painted[(colour < 0) & ((right - left) * (bottom - top) > least)].max(initial=-1)
     turn = np.fromiter(map(artwork.order.get, printed.styles.objects.tolist(), repeat(np.inf)), float)
-    unprinted = (printed.styles.ink == NO_INK) | (turn < covered_at)
+    return _are_a_layer((printed.styles.ink == NO_INK) | (turn < covered_at))
+
+
+def _are_a_layer(unprinted: np.ndarray) -> bool:
     return bool(unprinted.sum() > max(len(unprinted) / 2, _FEWEST_IN_LAYER))
-
-
-def _glyph_objects(printed: PrintedWords, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The object that draws each glyph, and whether the glyph is in a chosen word."""
-    glyphs = printed.glyphs
-    objects = np.array([item or 0 for item in native.char_object(glyphs.handle, glyphs.indexes.tolist())])
-    return objects, np.repeat(chosen, np.diff(printed.starts, append=len(objects)))
-
-
-def _is_under_picture(page: Page, printed: PrintedWords, n: int, artwork: Artwork) -> bool:
-    turn = artwork.order.get(printed.styles.objects[n], np.inf)
-    later = [paint[:4] for paint in artwork.paints if paint[5] < 0 and paint[4] > turn]
-    return _lies_on(printed.words[n], np.array([*later, *page.drawings]).reshape(-1, 4))
 
 
 def _clipped_away(drawn_by: np.ndarray, x: np.ndarray, y: np.ndarray, artwork: Artwork) -> np.ndarray:
@@ -158,7 +101,7 @@ def _off_page(page: Page, printed: PrintedWords) -> np.ndarray:
     return outside
 
 
-def _lies_on(word: Word, boxes: np.ndarray) -> bool:
+def lies_on(word: Word, boxes: np.ndarray) -> bool:
     left, top, right, bottom = boxes.T
     return bool(((left < word.right) & (word.left < right) & (top < word.bottom) & (word.top < bottom)).any())
 
