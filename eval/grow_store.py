@@ -37,11 +37,16 @@ def add_copy(writer, document, label, random):
         writer.make_current(document_id, version_no, Details())
 
 
-if __name__ == "__main__":
-    parts = Parts(Path(shutil.copytree(sys.argv[1], sys.argv[2])).resolve(), PlaceOptions())
+def grow(store, new_store, times):
+    parts = Parts(Path(shutil.copytree(store, new_store)).resolve(), PlaceOptions())
     documents, seeded = parts.catalog.documents(), np.random.default_rng(0)
     with write_lock(parts), writing(parts, "grow", parts.recipe) as run:
-        for number in range(1, int(sys.argv[3])):
+        for number in range(1, times):
             for each in documents:
                 add_copy(run, each, f"branch{number}", seeded)
         indexing.sync(run, may_embed=False)
+    parts.close()
+
+
+if __name__ == "__main__":
+    grow(sys.argv[1], sys.argv[2], int(sys.argv[3]))

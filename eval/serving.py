@@ -28,7 +28,7 @@ def serving(store):
         try:
             for line in server.stderr:
                 if address := re.search(r"at http://\S+:(\d+)$", line):
-                    yield int(address[1])
+                    yield server.pid, int(address[1])
                     return
                 print(line, end="", file=sys.stderr)
             sys.exit("the server did not start")
@@ -73,7 +73,7 @@ def main(path):
     quoted = [request("GET", f"/api/chunks/{key}?quote={quote(words)}") for key, words in drawn[:QUOTED_CITES]]
     searches = [request("POST", "/api/search", json.dumps({"query": words}).encode()) for _, words in drawn[:SEARCHES]]
     print(f"{len(chunks):,} chunks, {CLIENTS} clients")
-    with serving(path) as port:
+    with serving(path) as (_, port):
         for name, requests in (("cite", cites), ("cite with a quote", quoted), ("search", searches)):
             asyncio.run(measure(name, port, requests))
 
