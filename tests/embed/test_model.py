@@ -78,7 +78,7 @@ def test_a_folder_is_pinned_by_content_and_refused_once_changed(folder, monkeypa
     (folder / "model.safetensors").write_bytes(b"other weights")
     assert resolve_model("model").identity != spec.identity
     with pytest.raises(ModelError, match="has changed"):
-        ModelTokenizer(spec)
+        ModelTokenizer(spec).count("ferry")
 
 
 def test_a_plain_transformer_takes_its_limit_from_tokenizer_and_positions(folder):

@@ -81,9 +81,8 @@ class _Graph:
     def build(self) -> Any:
         whole, scales = int8_rows(self._weights["embeddings.tok_embeddings"])
         ids = op.maximum(self._ids, ints(0))
-        tokens = op.convert(op.gather(op.constant(whole), ids, ints(0)), "f32") * op.gather(
-            floats(scales), ids, ints(0)
-        )
+        looked_up = op.convert(op.gather(op.constant(whole), ids, ints(0)), "f32")
+        tokens = looked_up * op.gather(floats(scales), ids, ints(0))
         tokens = self._normed(tokens) * floats(self._weights["embeddings.norm"])
         wanted = self._tokens_wanted()
         for layer, kind in enumerate(self._config.layer_types):

@@ -1,22 +1,27 @@
 """The embedding model's own tokenizer, which counts what the encoder receives and never truncates."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 
+import msgspec
 from tokenizers import Tokenizer, normalizers
 
+from pincite.embed.cache import cache_folder, digest
 from pincite.embed.files import TIKTOKEN, first_line, model_folder
 from pincite.embed.model import ModelSpec, Role, input_module_folder, read_config
 from pincite.embed.tiktoken_vocabulary import TiktokenVocabulary
 from pincite.errors import ModelError
 
 _loading = Lock()
+_UNFIT_FOR_A_STRING = re.compile(" |^#version")  # The library splits at spaces, and skips what looks like a header.
 
 
 class ModelTokenizer:
-    """Cheap to make, since the vocabulary is loaded once a process, when first used, and safe to share between threads."""
+    """Safe to share between threads, and cheap to make: a process loads the vocabulary once, at its first use."""
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec
@@ -58,7 +63,7 @@ def _load(name: str, revision: str) -> Tokenizer | TiktokenVocabulary:
         return TiktokenVocabulary(name.removeprefix(TIKTOKEN))
     folder = input_module_folder(model_folder(name, revision))
     try:
-        tokenizer = _read_tokenizer(folder)
+        tokenizer = _read_tokenizer(folder, digest(name, revision))
     except Exception as error:  # The tokenizers library raises bare Exceptions.
         raise ModelError(f"cannot load the tokenizer of {name}: {first_line(error)}") from error
     tokenizer.no_truncation()
@@ -69,9 +74,24 @@ def _load(name: str, revision: str) -> Tokenizer | TiktokenVocabulary:
     return tokenizer
 
 
-def _read_tokenizer(folder: Path) -> Tokenizer:
-    if (folder / "tokenizer.json").exists():
-        return Tokenizer.from_file(str(folder / "tokenizer.json"))
+def _read_tokenizer(folder: Path, key: str) -> Tokenizer:
+    if (original := folder / "tokenizer.json").exists():
+        copy = cache_folder("tokenizers") / f"{key}.json"
+        with suppress(Exception):  # Not written yet, or being written by another process.
+            return Tokenizer.from_file(str(copy))
+        tokenizer = Tokenizer.from_file(str(original))
+        with suppress(OSError):
+            copy.write_bytes(_with_merges_as_strings(original.read_bytes()))
+        return tokenizer
     from transformers import AutoTokenizer
 
     return AutoTokenizer.from_pretrained(folder).backend_tokenizer
+
+
+def _with_merges_as_strings(tokenizer_json: bytes) -> bytes:
+    """The older way to write BPE merges, which the library loads in half the memory."""
+    described = msgspec.json.decode(tokenizer_json)
+    pairs = described["model"].get("merges", [])
+    if pairs and all(isinstance(pair, list) and not _UNFIT_FOR_A_STRING.search("".join(pair)) for pair in pairs):
+        described["model"]["merges"] = [" ".join(pair) for pair in pairs]
+    return msgspec.json.encode(described)

@@ -80,7 +80,13 @@ def _spread(threads: int, processes: int, function: Callable[[T], R], batches: I
     executor = ThreadPoolExecutor(processes)
     results = executor.map(partial(call, _run_batch, threads // min(processes, len(batches)), function), batches)
     executor.shutdown(wait=False)
-    return results
+    return _then_dismiss(results)
+
+
+def _then_dismiss(results: Iterator[R]) -> Iterator[R]:
+    """The steps that follow need the memory."""
+    yield from results
+    dismiss_idle()
 
 
 def _run_batch(threads: int, function: Callable[[T], R], batch: T) -> R:
