@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from pincite import ModelError, UsageError
 from pincite.chunk.naming import name_line
+from pincite.query.filters import condition_of
+from pincite.store.database import as_list
 from pincite.store.terms import terms_of
 from stores import MODEL, QUESTION, note, pincite, python
 
@@ -71,13 +73,23 @@ def test_filters(sample_store, mode, filters, sections_found):
 @pytest.mark.parametrize("filters", [{}, {"pages": 2}])
 def test_many_vectors_go_through_chroma_and_give_the_same(sample_store, monkeypatch, filters):
     exact = sample_store.search(QUESTION, **filters)
-    monkeypatch.setattr("pincite.query.ranking.subset.MOST_COMPARED", 0)
+    monkeypatch.setattr("pincite.query.ranking.candidates.MOST_COMPARED", 0)
     assert sample_store.search(QUESTION, **filters) == exact
 
 
 def test_a_small_store_is_searched_without_importing_chroma(sample_store):
     code = "import sys, pincite; pincite.Store(sys.argv[1]).search('ferry'); print(int('chromadb' in sys.modules))"
     assert not python(code, sample_store.path)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.sets(st.integers(1, 12), max_size=3), st.integers(1, 12), st.integers(0, 3))
+def test_a_range_of_pages_takes_a_chunk_with_any_page_in_it(sample_store, pages, first, more):
+    catalog = sample_store._parts.catalog
+    condition = condition_of(catalog, {"pages": (first, first + more)})
+    sql = f"SELECT count(*) FROM (SELECT ? AS pages) WHERE {condition.sql}"
+    taken = catalog.db.value(sql, as_list(sorted(pages)), *condition.values)
+    assert taken == any(first <= page <= first + more for page in pages)
 
 
 def test_filters_on_the_command_line(sample_store):

@@ -26,8 +26,11 @@ def test_only_the_owner_and_the_groups_find_it(mixed):
     assert in_chroma(mixed) == public and mixed.verify(repair=True) == [] and in_chroma(mixed) == public
 
 
+@pytest.mark.parametrize("most_compared", [0, 100])
 @pytest.mark.parametrize("options", [{}, {"mode": "keyword"}, {"mode": "dense"}, {"kind": "text"}])
-def test_an_outsiders_results_are_those_of_a_store_without_it(mixed, tmp_path, options):
+def test_an_outsiders_results_are_those_of_a_store_without_it(mixed, tmp_path, monkeypatch, options, most_compared):
+    monkeypatch.setattr("pincite.query.ranking.candidates.MOST_COMPARED", most_compared)
+    mixed.search("pay", **options)  # What it leaves in memory is shared with readers.
     without = Store(tmp_path / "without")
     without.ingest(tmp_path / "open.md", model=MODEL)
     query = "pay of the harbour master KX-77 91,250"

@@ -61,6 +61,24 @@ def test_a_run_mends_entries_lost_behind_its_back(store, tmp_path):
     assert store.verify() == []
 
 
+def test_verify_counts_entries_that_were_changed_added_or_lost(store, tmp_path):
+    store.ingest(note(tmp_path / "a.md", "\n\n".join(f"## Berth {n}\n\nFree." for n in range(4))))
+    lost, relabelled, moved, _ = ids(store)
+    with store._parts.index.client() as client:
+        chroma = client.get_collection("pincite")
+        held = chroma.get(lost, include=["embeddings", "metadatas"])
+        chroma.delete(lost)
+        chroma.add("stray", held["embeddings"], held["metadatas"])
+        chroma.update(relabelled, metadatas={"review_status": "approved"})
+        chroma.update(moved, held["embeddings"])
+    assert sorted(store.verify()) == [
+        "index: 1 entries are missing",
+        "index: 1 entries are not searchable chunks",
+        "index: 2 entries differ from the catalog",
+    ]
+    assert store.verify(repair=True) == []
+
+
 def test_a_process_that_searches_lets_another_write_and_then_sees_it(store, tmp_path):
     store.ingest(note(tmp_path / "a.md", "Fog lay on the water."))
     assert len(store.search("weather")) == 1

@@ -102,11 +102,10 @@ class Citation:
         from pincite.query.locate.finder import Finder
 
         # Asked again, since the document may have been forgotten while the caller held this citation.
-        catalog, folder = self._parts.catalog, self._parts.folder
+        catalog = self._parts.catalog
         if (chunk := catalog.chunks([self.chunk_id]).get(self.chunk_id)) is None:
             return None
-        version = catalog.version(chunk.version_no)
-        return Finder(chunk.record, folder.document(version.document_hash), folder.layout(version.layout_hash))
+        return Finder(chunk.record, *self._parts.reading_files(catalog.version(chunk.version_no)))
 
     @property
     def _source(self) -> Path:

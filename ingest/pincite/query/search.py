@@ -8,7 +8,7 @@ import numpy as np
 
 from pincite.embedder import shared_encoder
 from pincite.errors import StoreError, UsageError
-from pincite.query.filters import SearchOptions, check_options, of_documents
+from pincite.query.filters import SearchOptions, check_options
 from pincite.query.graph.expand import referred_chunks
 from pincite.query.page_match import PageMatch
 from pincite.query.ranking import candidates, scoring
@@ -83,7 +83,7 @@ def _scored(parts: Parts, query: str, count: int, options: SearchOptions) -> lis
     terms = [] if mode == "dense" else terms_of(query)
     named = view.names.strengths(terms)
     foremost = view.names.foremost(named, None if allowed is None else allowed.documents)
-    favoured = [view.where(of_documents([document_id])) for document_id in foremost]
+    favoured = list(view.each_of(foremost))
     found = scoring.load(view, _by_terms(view, terms, favoured, count, allowed), terms)
     vector = None
     if embedding:

@@ -41,7 +41,7 @@ def status(parts: Parts, check_files: bool) -> Status:
     db = parts.db
     with db.transaction():
         waiting = set(db.column("SELECT document_id FROM unsynced JOIN chunks USING (chunk_id) WHERE searchable"))
-        forced = set(db.column("SELECT document_id FROM forced"))
+        forced = parts.catalog.forced()
         place, target = parts.saved_place, parts.target_recipe
         has_index = parts.is_indexed and (not place.is_embedded or parts.embedded.exists())
         documents = [

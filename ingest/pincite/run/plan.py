@@ -50,7 +50,7 @@ class Rebuilder:
     cluster: Cluster | None = None
 
     def plan(self, documents: Sequence[Document], force: bool) -> list[Step]:
-        forced = set(self.parts.db.column("SELECT document_id FROM forced"))
+        forced = self.parts.catalog.forced()
         steps = [Step(document.document_id, stale_stages(document.version, self.recipe)) for document in documents]
         for step in steps:
             if force or step.document_id in forced:
@@ -94,9 +94,7 @@ class Rebuilder:
         source = Source(path, version.name, version.source_version, supplied, self.password)
         if read:
             return Job(version.document_id, source, self.recipe)
-        retained = Retained(
-            folder.document(version.document_hash), folder.layout(version.layout_hash), version.read_with
-        )
+        retained = Retained(*self.parts.reading_files(version), version.read_with)
         return Job(
             version.document_id, source, msgspec.structs.replace(self.recipe, read=version.recipe.read), retained
         )

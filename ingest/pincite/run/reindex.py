@@ -56,9 +56,7 @@ def run_reindex(parts: Parts, request: ReindexRequest, on_progress: OnProgress |
         with writing(parts, "reindex", rebuilder.recipe, on_progress) as writer:
             writer.save_limits(rebuilder.limits)
             if request.force:
-                rows = [(step.document_id,) for step in steps]
-                with parts.db.transaction():
-                    parts.db.connection.executemany("INSERT OR IGNORE INTO forced VALUES (?)", rows)
+                parts.catalog.force(step.document_id for step in steps)
             apply = _apply_in_turn if rebuilder.recipe.model == parts.recipe.model else _apply_with_new_model
             apply(writer, rebuilder, result)
     result.run, result.failed = writer.manifest, writer.manifest.failed
@@ -114,10 +112,11 @@ def _apply_with_new_model(writer: Writer, rebuilder: Rebuilder, result: Reindexe
     parts = writer.parts
     check_collection_is_ours(parts)
     parts.catalog.save_setting("next_recipe", writer.recipe)
+    forced = parts.catalog.forced()
     states: dict[str, tuple[int | None, Details]] = {
         document.document_id: (version_no, document.details)
         for document in parts.catalog.documents()
-        if (version_no := _kept_aside(writer, document))
+        if document.document_id not in forced and (version_no := _kept_aside(writer, document))
     }
     remaining = [step for step in result.steps if step.document_id not in states]
     for done, rebuilt in enumerate(rebuilder.rebuild(remaining)):
@@ -139,8 +138,7 @@ def _kept_aside(writer: Writer, document: Document) -> int | None:
     catalog, current = writer.parts.catalog, document.version
     version_no, version = catalog.versions(document.document_id).popitem()
     same_source = (version.source_version, version.supplied_hash) == (current.source_version, current.supplied_hash)
-    forced = writer.parts.db.value("SELECT 1 FROM forced WHERE document_id = ?", document.document_id)
-    return version_no if same_source and not forced and not stale_stages(version, writer.recipe) else None
+    return version_no if same_source and not stale_stages(version, writer.recipe) else None
 
 
 def _embed(writer: Writer, rebuilt: Rebuilt) -> None:
@@ -154,7 +152,7 @@ def _keep(writer: Writer, rebuilt: Rebuilt) -> int:
     document, version_no = rebuilt.document, rebuilt.document.version_no
     if rebuilt.job and rebuilt.built:
         version_no = writer.add_version(rebuilt.job, rebuilt.built, document)
-    writer.parts.db.execute("DELETE FROM forced WHERE document_id = ?", document.document_id)
+    writer.parts.catalog.unforce([document.document_id])
     outcome: Outcome = "unchanged" if version_no == document.version_no else "updated"
     trouble = rebuilt.trouble and rebuilt.trouble + ("" if rebuilt.built else "; the old version stays current")
     writer.report_stored(version_no, document.details, "failed" if trouble else outcome, reason=trouble)

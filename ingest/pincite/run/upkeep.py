@@ -28,7 +28,7 @@ def rollback(parts: Parts, run_id: str) -> Manifest:
         states |= parts.history.documents_after(run - 1)
         changed = {key: state for key, state in states.items() if state != now.get(key)}
         with writing(parts, "rollback", recipe) as writer:
-            parts.db.execute("DELETE FROM forced")
+            parts.catalog.unforce(parts.catalog.forced())
             switch(writer, changed)
             for document_id, (version_no, details) in changed.items():
                 if version_no:

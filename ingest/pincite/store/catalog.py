@@ -65,6 +65,8 @@ class Chunk(Struct):
     successors: list[str]
     position: int
     """Rises by one from each record of a version to the next."""
+    number: int
+    """What the keyword index knows it by."""
 
 
 def text_hash(text: str) -> bytes:
@@ -136,13 +138,13 @@ class Catalog:
     def chunks(self, chunk_ids: Iterable[str]) -> dict[str, Chunk]:
         """Those of the ids that the store has."""
         rows = self.db.execute(
-            """SELECT c.chunk_id, body, decision, current, searchable, version, successors, record
+            """SELECT c.chunk_id, body, decision, current, searchable, version, successors, record, chunk
                FROM chunks c JOIN records USING (record) WHERE c.chunk_id IN (SELECT value FROM json_each(?))""",
             as_list(chunk_ids),
         )
         found = {
-            key: Chunk(_reviewed(body, review), bool(current), bool(found), version, msgspec.json.decode(after), at)
-            for key, body, review, current, found, version, after, at in rows
+            key: Chunk(_reviewed(body, review), bool(current), bool(found), version, msgspec.json.decode(after), *at)
+            for key, body, review, current, found, version, after, *at in rows
         }
         return {key: chunk for key, chunk in found.items() if self.access.may_read(chunk.record.document_id)}
 
@@ -172,6 +174,17 @@ class Catalog:
     def queue(self, chunk_ids: Iterable[str]) -> None:
         """Note that Chroma's entries for these ids may be out of date."""
         self.db.execute("INSERT OR IGNORE INTO unsynced SELECT value FROM json_each(?)", as_list(chunk_ids))
+
+    def forced(self) -> set[str]:
+        """The documents that a forced re-index has yet to reach."""
+        return set(self.db.column("SELECT document_id FROM forced"))
+
+    def force(self, document_ids: Iterable[str]) -> None:
+        self.db.execute("INSERT OR IGNORE INTO forced SELECT value FROM json_each(?)", as_list(document_ids))
+
+    def unforce(self, document_ids: Iterable[str]) -> None:
+        sql = "DELETE FROM forced WHERE document_id IN (SELECT value FROM json_each(?))"
+        self.db.execute(sql, as_list(document_ids))
 
     def _documents(self, retired_too: bool, clause: str, *parameters: Any) -> Iterator[Document]:
         rows = self.db.execute(

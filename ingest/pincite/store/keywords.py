@@ -14,12 +14,9 @@ def note_changed(catalog: Catalog, chunk_ids: Collection[str]) -> None:
     """For chunks that came, went or were reviewed. It is part of the transaction that changed them."""
     db = catalog.db
     withdraw(catalog, chunk_ids)
-    numbers = dict(db.execute(_NUMBERS.replace("chunk FROM", "chunk_id, chunk FROM"), as_list(chunk_ids)))
-    records = sorted(
-        ((numbers[key], chunk.record) for key, chunk in catalog.chunks(chunk_ids).items() if chunk.searchable),
-        key=lambda pair: pair[0],
-    )
-    for number, record in records:
+    chunks = catalog.chunks(chunk_ids).values()
+    # FTS5 writes out what it has gathered whenever a number is lower than the one before.
+    for number, record in sorted((chunk.number, chunk.record) for chunk in chunks if chunk.searchable):
         terms = terms_of(record.embedding_text)
         db.execute("INSERT INTO facets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", number, *_facets(record, terms))
         db.execute("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", number, " ".join(terms))

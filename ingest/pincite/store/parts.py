@@ -1,6 +1,7 @@
 """A store's parts, opened together."""
 
 from copy import copy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from pincite.store.history import History
 from pincite.store.index import Embedded, Index
 from pincite.store.place import Place, PlaceOptions
 from pincite.store.vectors import VectorCache
+
+_KEPT_READERS = 64
 
 
 class SavedVisual(Struct):
@@ -42,19 +45,19 @@ class Parts:
         self.owner = self
         self.search_view: Any = None
         """What searches keep between calls."""
-        self._readers: dict[frozenset[str], Parts] = {}
+        self._reader = lru_cache(_KEPT_READERS)(self._new_reader)
 
     def for_reader(self, groups: frozenset[str]) -> "Parts":
         """The same parts behind a catalog that shows only what these groups may read. It never widens the view."""
-        if self.catalog.access.groups is not None:
-            return self.owner.for_reader(groups & self.catalog.access.groups)
-        if groups not in self._readers:
-            reader = copy(self)
-            reader.catalog = Catalog(self.db, groups)
-            reader.search_view = None
-            reader.history = History(reader.catalog)
-            self._readers[groups] = reader
-        return self._readers[groups]
+        own = self.catalog.access.groups
+        return self._reader(groups if own is None else groups & own)
+
+    def _new_reader(self, groups: frozenset[str]) -> "Parts":
+        reader = copy(self)
+        reader.catalog = Catalog(self.db, groups)
+        reader.search_view = None
+        reader.history = History(reader.catalog)
+        return reader
 
     def saved_limits(self) -> Limits | None:
         return self.catalog.setting("limits", Limits) if self.folder.catalog.exists() else None
@@ -109,9 +112,13 @@ class Parts:
             folder.layout(version.layout_hash): version.layout_hash,
         }
 
+    def reading_files(self, version: Version) -> tuple[Path, Path]:
+        """The document's and the layout's."""
+        return self.folder.document(version.document_hash), self.folder.layout(version.layout_hash)
+
     def retained(self, version: Version) -> tuple[RetainedDocument, Layout]:
-        document = RetainedDocument(self.folder.document(version.document_hash).read_bytes())
-        return document, msgspec.json.decode(self.folder.layout(version.layout_hash).read_bytes(), type=Layout)
+        document, layout = self.reading_files(version)
+        return RetainedDocument(document.read_bytes()), msgspec.json.decode(layout.read_bytes(), type=Layout)
 
     def close(self) -> None:
         self.embedded.lease.release()

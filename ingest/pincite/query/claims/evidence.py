@@ -56,8 +56,7 @@ class Sources:
         self._units = cache(units_in)
         ordered = enumerate(sorted(chunks, key=lambda chunk: chunk.position))
         for (version_no, _), run in groupby(ordered, key=lambda at: (at[1].version_no, at[1].position - at[0])):
-            version = parts.catalog.version(version_no)
-            files = parts.folder.document(version.document_hash), parts.folder.layout(version.layout_hash)
+            files = parts.reading_files(parts.catalog.version(version_no))
             members = [_Source(chunk.record, Finder(chunk.record, *files)) for _, chunk in run]
             self._chunks += members
             if len(members) > 1:

@@ -23,7 +23,7 @@ class DocumentGraph:
 
     def __init__(self, parts: Parts, stored: Document) -> None:
         version, self._id = stored.version, stored.document_id
-        files = parts.folder.document(version.document_hash), parts.folder.layout(version.layout_hash)
+        files = parts.reading_files(version)
         records = parts.catalog.records(stored.version_no)
         self._document, self._layout = parts.retained(version)
         self._frame = LazyDocument(files[0].read_bytes(), b"{}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
-from pincite.query.filters import SearchOptions, allowed_ids, condition_of
+from pincite.query.filters import SearchOptions, allowed_ids
 from pincite.query.graph.referrals import EXPANDED_KINDS
 from pincite.query.ranking.view import View, view_of
 from pincite.record import Record
@@ -46,7 +46,7 @@ def _may_have_marks(view: View, record: Record) -> bool:
     if not (pages := record.pages):
         return False
     filters: SearchOptions = {"document": record.document_id, "kind": "footnote", "pages": (pages[0], pages[-1])}
-    condition = condition_of(view.catalog, filters)
+    condition = view.condition_of(filters)
     return bool(condition and view.where(condition))
 
 

@@ -26,6 +26,8 @@ _SPACED_THOUSANDS = regex.compile(
 )
 _EARLY_TONE = regex.compile("([ou])([\u0300\u0301\u0303\u0309\u0323])([aey])")
 """Vietnamese sets the tone of "hòa" on either vowel."""
+_DROPPED_SIGN = regex.compile(r"[\p{Sc}™ʼʻˆ]")
+_NO_LETTER = regex.compile(r"[^\p{L}\p{Nd}]+")
 _PLAIN = str.maketrans({"\xad": None, "ـ": None, "’": "'", "æ": "ae", "œ": "oe", "⁄": "/"})
 
 
@@ -81,6 +83,12 @@ def fold(text: str) -> Folded:
         if found.end() not in inside:
             ends[length] = Edge(0, found.end())
     return Folded("".join(tokens), starts, ends, marks)
+
+
+@lru_cache(maxsize=4096)
+def sketch(text: str) -> str:
+    """The letters and digits of `fold`'s key, but cheap. A text holds no quote whose sketch is not in its own."""
+    return _NO_LETTER.sub("", _plain(_DROPPED_SIGN.sub("", text)))
 
 
 def fold_literally(text: str) -> Folded:

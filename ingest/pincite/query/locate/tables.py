@@ -63,6 +63,7 @@ class Table:
         self._document = document
         self._entries: dict[int, Entry] = {}
         self._rows: dict[tuple[str, int], Row] = {}
+        self._headers: dict[int, list[Entry]] = {}
         self._columns: set[int] = set()
         self._cut: dict[tuple[str, int], tuple[str, int]] = {}
         """The row that finishes each row that a page break cuts."""
@@ -96,7 +97,9 @@ class Table:
 
     def headers(self, column: int) -> list[Entry]:
         """The header cells over a column, from the top, each once."""
-        return list(dict.fromkeys(entry for row in self.header if (entry := row.at(column))))
+        if column not in self._headers:
+            self._headers[column] = list(dict.fromkeys(entry for row in self.header if (entry := row.at(column))))
+        return self._headers[column]
 
     def labels(self) -> Iterator[str]:
         """Of every row, in whichever chunk it is."""

@@ -5,14 +5,14 @@ from heapq import nlargest
 
 import numpy as np
 
-from pincite.query.filters import of_documents
-from pincite.query.ranking import subset
 from pincite.query.ranking.subset import Subset, is_among
 from pincite.query.ranking.view import View
 from pincite.store.database import as_list
 from pincite.store.index import import_chroma
 from pincite.store.parts import Parts
 
+# Up to this many vectors are compared one by one in about the time that Chroma takes.
+MOST_COMPARED = 20_000
 # Chroma's own filters take ten times as long as a search, so it is asked for more hits, and they are filtered here.
 _LEAST_SHARE_FOR_CHROMA = 0.1
 # Reading a term's chunks costs time, and the commonest terms say least.
@@ -21,14 +21,12 @@ _MOST_POSTINGS = 4000
 
 def prepare(parts: Parts, view: View, allowed: Subset | None, favoured: Sequence[Subset]) -> None:
     """Load what finding the nearest will take, while the query is being embedded."""
-    compared = [*favoured]
     if _takes_chroma(parts, view, allowed):
         import_chroma()
-    else:
-        compared.append(view.everything if allowed is None else allowed)
-    for chunks in compared:
-        if chunks.keeps_vectors:
-            chunks.vectors()
+    elif len(chunks := view.everything if allowed is None else allowed) <= MOST_COMPARED:
+        chunks.vectors()
+    for document in favoured:
+        document.vectors()
 
 
 def nearest(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: Subset | None) -> list[int]:
@@ -37,7 +35,10 @@ def nearest(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: S
         found = _nearest_in_chroma(parts, view, vector, count, allowed)
         if allowed is None or len(found) >= count // 2:
             return found
-    return nearest_in([view.everything if allowed is None else allowed], vector, count, None)
+    chunks = view.everything if allowed is None else allowed
+    if len(chunks) <= MOST_COMPARED:
+        return nearest_in([chunks], vector, count, None)
+    return nearest_in(view.each_of(chunks.documents), vector, count, chunks)
 
 
 def nearest_in(subsets: Iterable[Subset], vector: np.ndarray, count: int, allowed: Subset | None) -> list[int]:
@@ -71,8 +72,8 @@ def with_terms(view: View, terms: Sequence[str], count: int, among: np.ndarray |
 def _takes_chroma(parts: Parts, view: View, allowed: Subset | None) -> bool:
     """Few vectors are compared here, which spares a new process the import of Chroma and the wait for its folder."""
     if allowed is None:
-        return view.size > subset.MOST_COMPARED or not parts.index.place.is_embedded
-    return len(allowed) > max(subset.MOST_COMPARED, _LEAST_SHARE_FOR_CHROMA * view.size)
+        return view.size > MOST_COMPARED or not parts.index.place.is_embedded
+    return len(allowed) > max(MOST_COMPARED, _LEAST_SHARE_FOR_CHROMA * view.size)
 
 
 def _nearest_in_chroma(parts: Parts, view: View, vector: np.ndarray, count: int, allowed: Subset | None) -> list[int]:
@@ -84,7 +85,7 @@ def _nearest_in_chroma(parts: Parts, view: View, vector: np.ndarray, count: int,
             numbers += _numbers(view, collection.nearest(vector, wanted, collection.own))
     found = np.array(numbers, np.int64)
     found = found[~view.hidden.holds(found) if allowed is None else allowed.holds(found)]
-    return found.tolist() + nearest_in([view.where(of_documents(view.outside_chroma))], vector, count, allowed)
+    return found.tolist() + nearest_in(view.each_of(view.outside_chroma), vector, count, allowed)
 
 
 def _numbers(view: View, chunk_ids: Sequence[str]) -> list[int]:

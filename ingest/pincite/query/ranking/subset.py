@@ -7,9 +7,6 @@ from numpy.typing import ArrayLike
 from pincite.query.filters import Condition
 from pincite.store.database import Database, as_list
 
-MOST_COMPARED = 20_000
-"""Up to this many vectors are compared one by one in less time than Chroma takes, and are worth keeping in memory."""
-
 
 class Subset:
     def __init__(self, database: Database, model_identity: str, condition: Condition) -> None:
@@ -25,10 +22,6 @@ class Subset:
 
     def __len__(self) -> int:
         return len(self.numbers)
-
-    @property
-    def keeps_vectors(self) -> bool:
-        return len(self) <= MOST_COMPARED
 
     def holds(self, numbers: ArrayLike) -> np.ndarray:
         """For each of the numbers, whether it is in the subset."""
@@ -47,10 +40,8 @@ class Subset:
 
     def vectors(self) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of the chunks that have a vector, and those as rows."""
-        vectors = self._vectors or self._read_vectors()
-        if self.keeps_vectors:
-            self._vectors = vectors
-        return vectors
+        self._vectors = self._vectors or self._read_vectors()
+        return self._vectors
 
     def _read_vectors(self) -> tuple[np.ndarray, np.ndarray]:
         sql = """SELECT chunk, vector FROM json_each(?) CROSS JOIN facets ON chunk = value

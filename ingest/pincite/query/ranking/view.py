@@ -1,7 +1,7 @@
 """What searches share for as long as a store does not change."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from threading import Lock
 
@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from cachetools import LRUCache, cached
 
-from pincite.query.filters import Condition, condition_of, of_documents, visible
+from pincite.query.filters import Condition, SearchOptions, condition_of, of_documents, visible
 from pincite.query.graph.referrals import referrals
 from pincite.query.ranking.names import Names
 from pincite.query.ranking.subset import Subset
@@ -35,7 +35,7 @@ class View:
         self.catalog, self.db, self.change = parts.catalog, parts.db, change
         self.model = parts.recipe.model
         self.holders = lru_cache(_KEPT_TERMS)(self._holders)
-        self.condition_of = cached(LRUCache(_KEPT_FILTERS), key=repr, lock=Lock())(partial(condition_of, self.catalog))
+        self._condition = cached(LRUCache(_KEPT_FILTERS), key=repr, lock=Lock())(partial(condition_of, self.catalog))
         self._shared: _Shared = _Shared(parts) if parts is parts.owner else view_of(parts.owner)._shared
         self.where, self.referrals = self._shared.where, self._shared.referrals
 
@@ -45,7 +45,7 @@ class View:
 
     @property
     def everything(self) -> Subset:
-        return self.where(visible(self.catalog))
+        return self.where(self._visible)
 
     @cached_property
     def hidden(self) -> Subset:
@@ -60,6 +60,17 @@ class View:
     @cached_property
     def names(self) -> Names:
         return Names(self.catalog.documents())
+
+    @cached_property
+    def _visible(self) -> Condition:
+        return visible(self.catalog)
+
+    def condition_of(self, options: SearchOptions) -> Condition | None:
+        """Without named documents, a filter by metadata would look at them all for each query."""
+        return condition_of(self.catalog, options) if options.get("document") else self._condition(options)
+
+    def each_of(self, document_ids: Iterable[str]) -> Iterator[Subset]:
+        return (self.where(of_documents([document_id])) for document_id in document_ids)
 
     def rarity(self, term: str) -> float:
         """BM25's inverse document frequency."""
@@ -87,8 +98,8 @@ class View:
 
 
 def _room(subset: Subset) -> int:
-    """In vectors. A large subset keeps only its numbers, and an empty one is not free."""
-    return 1 + (len(subset) if subset.keeps_vectors else _KEPT_CHUNKS // 20)
+    """In vectors. Those of a large subset are not read, unless it is one document."""
+    return 1 + min(len(subset), _KEPT_CHUNKS // 5)
 
 
 def view_of(parts: Parts) -> View:
