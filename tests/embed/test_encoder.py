@@ -96,9 +96,11 @@ def test_the_default_model_keeps_its_accuracy_on_long_texts():
     assert verdict.form.calibrated and verdict.least_cosines[verdict.form.name] >= 0.998
 
 
-def test_the_calibrated_graph_agrees_at_the_edges_of_its_blocks_and_windows():
+def test_the_calibrated_graph_agrees_at_the_edges_of_its_padding_blocks_and_windows():
     spec = resolve_model(DEFAULT_MODEL)
     prose = "the ferry leaves town quay at noon and is back by six , storms allowing . " * 20
-    texts = [" ".join(prose.split()[:count]) for count in (0, 1, 58, 59, 60, 61, 119, 120, 121, 122, 260)]
+    texts = [
+        " ".join(prose.split()[:count]) for count in (0, 1, 2, 27, 28, 29, 58, 59, 60, 61, 119, 120, 121, 122, 260)
+    ]
     vectors = load_encoder(spec).encode(texts, "document")
     assert (vectors * ReferenceEncoder(spec, "cpu").encode(texts, "document")).sum(axis=1).min() >= 0.997

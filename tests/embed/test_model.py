@@ -9,10 +9,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import BPE
 
 from pincite.embed.files import model_folder
 from pincite.embed.model import ModelSpec, resolve_model
-from pincite.embed.tokenizer import ModelTokenizer
+from pincite.embed.tokenizer import ModelTokenizer, _read_tokenizer
 from pincite.errors import ModelError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -122,3 +124,14 @@ assert ModelTokenizer({resolve_model(MINILM)!r}).count("two words") == 2
 assert not {{"torch", "transformers", "openvino", "huggingface_hub.hf_api"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_cached_copy_of_a_tokenizer_is_the_same_tokenizer_also_after_it_was_cut_short(folder, tmp_path):
+    original = Tokenizer(BPE({"a": 0, "b": 1, "ab": 2, "abb": 3}, [("a", "b"), ("ab", "b")]))
+    original.save(str(folder / "tokenizer.json"))
+    assert _read_tokenizer(folder, "key").to_str() == original.to_str()
+    copy = tmp_path / "cache/tokenizers/key.json"
+    assert json.loads(copy.read_text())["model"]["merges"] == ["a b", "ab b"]
+    assert _read_tokenizer(folder, "key").to_str() == original.to_str()
+    copy.write_text(copy.read_text()[:50])
+    assert _read_tokenizer(folder, "key").to_str() == original.to_str()

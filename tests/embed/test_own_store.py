@@ -105,9 +105,18 @@ def test_a_run_that_the_endpoint_stops_is_resumed(tmp_path, notes, server):
     with Store(tmp_path / "store") as store:
         with pytest.raises(ModelError, match="out of credit"):
             store.ingest(notes, manifest=manifest)
-        run = store.ingest(notes)
-        assert (run.embedded, outcomes(run)) == (1, {"notes/cranes.md": "unchanged", "notes/tides.md": "added"})
-        assert (best(store), store.verify()) == ("notes/cranes.md", [])
+        assert store.ingest(notes).embedded == 1
+        assert (best(store), best(store, "tides"), store.verify()) == ("notes/cranes.md", "notes/tides.md", [])
+
+
+def test_a_text_that_documents_share_is_embedded_once_while_they_overlap(tmp_path):
+    for number in range(12):
+        (tmp_path / f"{number}.md").write_text(f"# Terms\n\nNo refunds.\n\n# Berth\n\nThe berth is {number}.\n")
+    counter = WordCounter()
+    with Store(tmp_path / "store", embedder=counter) as store:
+        run = store.ingest(sorted(tmp_path.glob("*.md")), name_context=False)
+        assert run.embedded == len(counter.seen) - 1 == 13  # One word was embedded to learn the vectors' size.
+        assert store.verify() == []
 
 
 def test_reindex_moves_the_endpoint_also_for_a_store_that_is_open(tmp_path, notes, server):

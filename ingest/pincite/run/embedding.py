@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from pincite.build import Built
 from pincite.embedder import shared_encoder
+from pincite.errors import ModelError
 from pincite.record import Record
 from pincite.run.writer import Progress, Writer
 
@@ -59,9 +60,12 @@ class Embedding:
         try:
             while lacking:
                 self._writer.on_progress(Progress("embedding", total - len(lacking), total, document_id))
-                texts, vectors, runtime = self._calls.popleft()
-                self._save(texts, (vector.tobytes() for vector in vectors.result()), runtime)
-                lacking.difference_update(texts)
+                call = self._calls.popleft()
+                self._save_call(call)
+                lacking.difference_update(call.texts)
+        except ModelError:
+            self._save_the_rest()
+            raise
         finally:
             self._writer.parts.catalog.count_change()
         self._writer.on_progress(Progress("embedding", total, total, document_id))
@@ -72,6 +76,16 @@ class Embedding:
             self._save(list(built.vectors), built.vectors.values(), built.runtime)
             self._writer.parts.catalog.count_change()
         self.finish(built.records, document_id)
+
+    def _save_the_rest(self) -> None:
+        """Calls that were under way beside one that failed may have been paid for."""
+        self._end()
+        for call in self._calls:
+            if not call.vectors.cancelled() and not call.vectors.exception():
+                self._save_call(call)
+
+    def _save_call(self, call: _Call) -> None:
+        self._save(call.texts, (vector.tobytes() for vector in call.vectors.result()), call.runtime)
 
     def _save(self, texts: list[str], vectors: Iterable[bytes], runtime: str | None) -> None:
         self._cache.add(texts, vectors)
@@ -84,6 +98,9 @@ class Embedding:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._end()
+
+    def _end(self) -> None:
         with self._lock:
             self._ended = True
         if self._executor:
