@@ -45,6 +45,13 @@ def test_cells_without_addresses_and_a_text_in_runs_with_its_pronunciation(read)
     assert content(read("a.xlsx", with_sheet(f"<sheetData>{rows}</sheetData>"))) == [[["Tokyo", "1"], ["", "#N/A"]]]
 
 
+@pytest.mark.parametrize("inline_strings", [False, True])
+def test_escaped_characters_and_text_that_looks_like_them(read, inline_strings):
+    with xlsxwriter.Workbook(stream := BytesIO(), {"constant_memory": inline_strings}) as book:
+        book.add_worksheet().write_row(0, 0, ["one\r\ntwo", "a_x000D_b"])
+    assert content(read("a.xlsx", stream.getvalue())) == [[["one\ntwo", "a_x000D_b"]]]
+
+
 def test_shared_formula_is_shown_only_where_it_has_no_value(read):
     rows = (
         '<row r="1"><c r="A1"><v>1</v></c><c r="B1"><f t="shared" si="0" ref="B1:B2">A1*2</f><v>2</v></c></row>'

@@ -13,7 +13,8 @@ from pincite.chunk.items import Items
 from pincite.export.readable import hide_the_rest, shown_items, spell_out
 from pincite.export.subject import Subject
 from pincite.geometry import area, intersection
-from pincite.query.highlight import render_page, with_margin
+from pincite.query.highlight import with_margin
+from pincite.read.pictures import render_page
 
 POINTS_PER_INCH = 72
 

@@ -49,9 +49,9 @@ def _subject(parts: Parts, found: Document, output: Output, password: str | None
 
 
 def _load(document: Path, layout: Path) -> Reading:
-    from docling_core.types.doc import DoclingDocument
+    from pincite.read.formats.supplied import parse_document
 
-    return Reading(DoclingDocument.load_from_json(document), msgspec.json.decode(layout.read_bytes(), type=Layout))
+    return Reading(parse_document(document.read_bytes()), msgspec.json.decode(layout.read_bytes(), type=Layout))
 
 
 def _write_frames(parts: Parts, document_id: str, subject: Subject, folder: Path) -> None:

@@ -12,8 +12,8 @@ from PIL import Image
 from pincite.export.frames.columns import Row
 from pincite.export.frames.view import View
 from pincite.geometry import area, intersection
-from pincite.query.highlight import render_page
 from pincite.read.pdf.ocr.images import is_image
+from pincite.read.pictures import render_page
 from pincite.retained import Item
 
 

@@ -29,7 +29,7 @@ def cell_text(value: object, number_format: str) -> str:
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime.combine(value, time())
         return _date_text(moment, number_format) or str(value)
-    return tidy(str(value).replace("_x000D_", "\r")).strip()
+    return tidy(str(value)).strip()
 
 
 @cache

@@ -10,6 +10,7 @@ from openpyxl.formula.translate import Translator
 from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 from openpyxl.utils.datetime import from_excel, from_ISO8601
+from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 _ROW, _VALUE, _FORMULA, _MERGE, _INLINE, _SHARED, _TEXT, _PHONETIC = (
@@ -19,7 +20,7 @@ _is_duration = cache(is_timedelta_format)
 
 
 def shared_strings(file: IO[bytes]) -> list[str]:
-    return [_string(element).replace("x005F_", "") for element in _stream(file, _SHARED)]
+    return [_unescaped(_string(element)) for element in _stream(file, _SHARED)]
 
 
 class SheetCells:
@@ -61,7 +62,7 @@ class SheetCells:
             if (tag := child.tag) == _VALUE:
                 stored = child.text
             elif tag == _INLINE and kind == "inlineStr":
-                return _string(child)
+                return _unescaped(_string(child))
             elif tag == _FORMULA:
                 formula = child
                 if child.text and (group := child.get("si")):
@@ -73,7 +74,7 @@ class SheetCells:
             return int(stored) if stored.lstrip("-").isdigit() else float(stored)
         if kind == "s":
             return self._strings[int(stored)]
-        return bool(int(stored)) if kind == "b" else from_ISO8601(stored) if kind == "d" else stored
+        return bool(int(stored)) if kind == "b" else from_ISO8601(stored) if kind == "d" else _unescaped(stored)
 
     def _formula(self, formula: Any, row: int, column: int) -> str | None:
         if formula.text:
@@ -94,6 +95,11 @@ def _stream(file: IO[bytes], *tags: str) -> Iterator[Any]:
         element.clear()
         while element.getprevious() is not None:
             del element.getparent()[0]
+
+
+def _unescaped(text: str) -> str:
+    """A character that XML forbids is spelled as `_x000D_`, in UTF-16 units."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace") if "_x" in text else text
 
 
 def _string(element: Any) -> str:

@@ -4,6 +4,7 @@ import codecs
 
 from docling_core.types.doc import DoclingDocument
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from pincite.errors import InputError
 from pincite.reading import Layout, Reading
@@ -19,13 +20,14 @@ def supplied_reading(document: DoclingDocument) -> Reading:
 
 def parse_document(data: bytes) -> DoclingDocument:
     try:
-        document = DoclingDocument.model_validate_json(data.removeprefix(codecs.BOM_UTF8))
+        # In two steps, it takes half the memory that `model_validate_json` does.
+        document = DoclingDocument.model_validate(from_json(data.removeprefix(codecs.BOM_UTF8)))
     except ValidationError as error:
         first = error.errors()[0]
-        if first["type"] == "json_invalid":
-            raise InputError(f"not valid JSON: {first['msg'].removeprefix('Invalid JSON: ')}") from error
         place = ".".join(map(str, first["loc"])) or "top level"
         raise InputError(f"not a DoclingDocument ({place}: {first['msg'].splitlines()[0]})") from error
+    except ValueError as error:
+        raise InputError(f"not valid JSON: {error}") from error
     # Every field but the name has a default, so any JSON with a name, such as a package.json, would pass as empty.
     if "body" not in document.model_fields_set:
         raise InputError("not a DoclingDocument (it has no body)")
