@@ -10,7 +10,7 @@ from citing import finder_holding, finders, texts, with_table
 from pdf_drawing import Drawing
 from pincite import UsageError
 from pincite.geometry import centred_in
-from pincite.query.locate.folding import fold
+from pincite.query.locate.folding import fold, sketch
 from pincite.read.source import Source, read_source
 from pincite.settings import ReadSettings
 from stores import SAMPLE
@@ -151,3 +151,10 @@ def test_any_run_of_words_is_found_in_its_chunk_and_not_with_a_changed_digit(sam
         numbers = re.compile(r"\d+(?:[.,]\d+)*")
         if not set(numbers.findall(changed)) <= set(numbers.findall(record.embedding_text)):
             assert not finder.find(changed)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.text("aoæ1 ,.-$₨™½²ﬁ\xad\u0301ʼ東ก(", max_size=12), st.integers(0, 11), st.integers(1, 12))
+def test_a_sketch_rules_out_no_quote_that_a_text_holds(text, start, length):
+    quote = text[start : start + length].upper()
+    assert sketch(quote) in sketch(text) or not fold(text).holds(fold(quote))

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from pincite.evaluate.questions import Cell, Question
 from pincite.query.cite import Citation, cite_many
-from pincite.query.locate.folding import fold, fold_literally
+from pincite.query.locate.folding import fold, fold_literally, sketch
 from pincite.query.locate.match import Match
 from pincite.record import Record
 from pincite.store.parts import Parts
@@ -81,14 +81,23 @@ def _fault(matches: list[Match], pages: list[int] | None) -> str | None:
 
 
 def _has(text: str, part: str) -> bool:
+    if sketch(part) not in sketch(text):
+        return False
     folding = fold if fold(part).key else fold_literally
     return folding(text).holds(folding(part))
 
 
 def _has_words(text: str, label: str) -> bool:
     """In any order, since a label may name several header levels, or a row with its group."""
-    words = [word for word in label.split() if fold(word).key and word != ">"]
-    return _has(text, label) or (bool(words) and all(_has(text, word) for word in words))
+    if _has(text, label):
+        return True
+    words, letters = _words(label), sketch(text)
+    return bool(words) and all(sketch(word) in letters for word in words) and all(_has(text, word) for word in words)
+
+
+@lru_cache(maxsize=4096)
+def _words(label: str) -> list[str]:
+    return [word for word in label.split() if fold(word).key and word != ">"]
 
 
 def _same(text: str, value: str) -> bool:
