@@ -5,8 +5,8 @@ import uuid
 import msgspec
 
 from chunking import new_document, prov, records_of
-from pincite.build import document_to_json
 from pincite.query.locate.finder import Finder
+from pincite.read.document_json import document_to_json
 from pincite.reading import Layout
 
 

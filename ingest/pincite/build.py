@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from pincite.audit.findings import WORDS_NOT_CHUNKED, losses, summary
 from pincite.errors import InputError
+from pincite.read.document_json import document_to_json, json_to_document
 from pincite.read.importing import import_lightly
 from pincite.read.source import Source, may_escalate, read_source
 from pincite.reading import Finding, Layout, Reading
@@ -20,7 +21,6 @@ from pincite.settings import ReadSettings
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument
-    from pydantic import BaseModel
 
 
 class Retained(Struct):
@@ -76,12 +76,9 @@ def build(job: Job, map_batches: Callable[..., Any] = map) -> Built:
 
 
 def _retained_reading(document_json: bytes, layout_path: Path) -> Reading:
-    import_lightly("docling_core.types.doc")
-    from docling_core.types.doc import DoclingDocument
-
     layout = msgspec.json.decode(layout_path.read_bytes(), type=Layout)
     layout.findings = [finding for finding in layout.findings if finding.name != WORDS_NOT_CHUNKED]
-    return Reading(DoclingDocument.model_validate_json(document_json), layout)
+    return Reading(json_to_document(document_json), layout)
 
 
 def audited_reading(
@@ -155,24 +152,3 @@ def refuse_empty(reading: Reading) -> None:
     if not has_body_text(reading.document):
         reason = summary(losses(reading.layout.findings))
         raise InputError(f"no text was found in it: {reason}" if reason else "no text was found in it")
-
-
-def document_to_json(document: "DoclingDocument") -> bytes:
-    """Without each table's `grid`, which repeats its cells and which docling-core derives again on loading.
-
-    Docling would copy the whole document into dicts first, so the cells are left out and then written one by one.
-    """
-    without_cells = {"tables": {"__all__": {"data": {"grid": True, "table_cells": {"__all__"}}}}}
-    sections = _members(_model_to_json(document, without_cells))
-    tables = [_members(table) for table in msgspec.json.decode(sections["tables"], type=list[Raw])]
-    for members, table in zip(tables, document.tables, strict=True):
-        members["data"] = _members(members["data"]) | {"table_cells": table.data.table_cells}
-    return msgspec.json.encode(sections | {"tables": tables}, enc_hook=_model_to_json)
-
-
-def _model_to_json(model: "BaseModel", exclude: dict[str, Any] | None = None) -> Raw:
-    return Raw(model.__pydantic_serializer__.to_json(model, by_alias=True, exclude_none=True, exclude=exclude))
-
-
-def _members(json_object: Raw) -> dict[str, Any]:
-    return msgspec.json.decode(json_object, type=dict[str, Raw])

@@ -30,7 +30,8 @@ def check_format(name: str) -> None:
 
 def build_records(document: "DoclingDocument", *, document_id: str, **options: Unpack[Options]) -> list[Record]:
     """Validated records for a document that Docling has converted, with no store and no model weights."""
-    from pincite.build import audited_reading, build_from, document_to_json
+    from pincite.build import audited_reading, build_from
+    from pincite.read.document_json import document_to_json
 
     supplied = document_to_json(document)
     recipe = resolve_recipe(None, **options)

@@ -16,7 +16,7 @@ from chunking import grid, new_document, prov, records_of
 from pdf_drawing import Drawing
 from pincite.audit.accounting import chunk_findings
 from pincite.audit.run import audit
-from pincite.build import document_to_json
+from pincite.read.document_json import document_to_json
 from pincite.read.source import Source
 from pincite.reading import Layout, PageFacts, Reading
 from pincite.record import Span

@@ -6,7 +6,8 @@ import weakref
 from docling_core.types.doc import DocItemLabel, DoclingDocument, RichTableCell
 
 from chunking import grid, new_document, prov, records_of
-from pincite.build import document_to_json
+from pdf_drawing import Drawing
+from pincite.read.document_json import document_to_json, json_to_document
 
 
 def document_with_tables() -> DoclingDocument:
@@ -26,6 +27,21 @@ def test_the_json_is_doclings_own_but_for_the_grid():
     assert document_to_json(document).decode() == stock
 
 
+def test_the_json_loads_as_the_document_it_was_made_from():
+    document = document_with_tables()
+    assert json_to_document(document_to_json(document)) == document
+
+
+def test_text_that_passes_the_edge_of_its_page_can_be_chunked_again(store, tmp_path):
+    page = Drawing(tmp_path / "wide.pdf")
+    page.text(500, 200, "This line runs over the right edge")
+    store.ingest(page.save(), index=False)
+    (before,) = store.records()
+    store.reindex(max_tokens=64)
+    (after,) = store.records()
+    assert after.serialization_settings.max_tokens == 64 and after.item_provenance == before.item_provenance
+
+
 def test_a_chunked_document_is_freed_without_the_collector():
     document = document_with_tables()
     table = weakref.ref(document.tables[0])
@@ -36,6 +52,17 @@ def test_a_chunked_document_is_freed_without_the_collector():
         assert records and table() is None
     finally:
         gc.enable()
+
+
+def test_a_users_own_process_gets_no_stand_ins():
+    program = """
+from pincite.read.importing import import_lightly
+import_lightly("docling_core.types.doc")
+import pandas
+from docling_core.types.doc import document
+assert document.pd is pandas
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_libraries_that_were_put_off_load_when_docling_calls_them():

@@ -3,7 +3,7 @@ from docling_core.types.doc import DocItemLabel, DoclingDocument, TableCell, Tab
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pincite.build import document_to_json
+from pincite.read.document_json import document_to_json
 from pincite.references import find_references
 from pincite.retained import RetainedDocument
 

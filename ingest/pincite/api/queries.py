@@ -89,10 +89,10 @@ class Queries:
 
     def document(self, document: str) -> "DoclingDocument":
         """The retained DoclingDocument that a document's current refs resolve in."""
-        from docling_core.types.doc import DoclingDocument
+        from pincite.read.document_json import json_to_document
 
         version = self._parts.catalog.find_document(document).version
-        return DoclingDocument.load_from_json(self._parts.folder.document(version.document_hash))
+        return json_to_document(self._parts.folder.document(version.document_hash).read_bytes())
 
     def outline(self, document: str) -> "Section":
         """A document's heading tree, with each section's pages and chunk ids."""

@@ -49,9 +49,9 @@ def _subject(parts: Parts, found: Document, output: Output, password: str | None
 
 
 def _load(document: Path, layout: Path) -> Reading:
-    from pincite.read.formats.supplied import parse_document
+    from pincite.read.document_json import json_to_document
 
-    return Reading(parse_document(document.read_bytes()), msgspec.json.decode(layout.read_bytes(), type=Layout))
+    return Reading(json_to_document(document.read_bytes()), msgspec.json.decode(layout.read_bytes(), type=Layout))
 
 
 def _write_frames(parts: Parts, document_id: str, subject: Subject, folder: Path) -> None:

@@ -9,7 +9,12 @@ _PUT_OFF = ("pandas", "cv2", "semchunk", "huggingface_hub")
 
 
 def import_lightly(module: str) -> None:
-    """The module keeps stand-ins, which import those libraries on first use. Later imports get the real ones."""
+    """The module keeps stand-ins, which import those libraries on first use. Later imports get the real ones.
+
+    Only in a worker, which blocks transformers. Elsewhere that library or another thread could meet a stand-in.
+    """
+    if module in sys.modules or sys.modules.get("transformers", "not blocked") is not None:
+        return
     stand_ins = {name: _StandIn(name) for name in _PUT_OFF if name not in sys.modules}
     sys.modules.update(stand_ins)
     try:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol, Union
 
 import msgspec
 
-from pincite.build import document_to_json
 from pincite.errors import UsageError
 from pincite.manifest import InputResult, Manifest, Metadata
+from pincite.read.document_json import document_to_json
 from pincite.read.source import SUFFIXES, suffix_of
 from pincite.run.inputs import Input, absolute, find_inputs
 from pincite.run.links import Link, find_links, is_url, to_link
