@@ -31,9 +31,8 @@ class Letter(NamedTuple):
 def detect_lines(image: np.ndarray, shrink: float) -> np.ndarray:
     """The four corners of each line of text, clockwise from the top left. The detector sees the image shrunk."""
     size = [max(1, round(side * shrink / _DETECTOR_GRID)) * _DETECTOR_GRID for side in image.shape[1::-1]]
-    detector = _detector(allowed_threads.get())
     batch = _as_batch(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-    heat = detector.create_infer_request().infer(batch, share_inputs=True)[0][0, 0]
+    heat = _detector(allowed_threads.get()).create_infer_request().infer(batch, share_inputs=True)[0][0, 0]
     return heat_to_lines(heat, (image.shape[1], image.shape[0]))
 
 

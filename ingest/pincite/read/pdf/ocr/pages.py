@@ -1,10 +1,11 @@
 """Reads the parts of a page that its verdict names, and says what came of it."""
 
-from collections import OrderedDict
 from hashlib import sha256
+from threading import Lock
 
 import cv2
 import pypdfium2 as pdfium
+from cachetools import LRUCache, cached
 
 from pincite.geometry import Box
 from pincite.read.pdf.frame import transformed
@@ -25,8 +26,6 @@ _POOR_LAYER = 1.5
 _MANY_WORDS = 5
 _REMEMBERED_PICTURES = 64
 
-_pictures: OrderedDict[tuple[object, ...], Scan] = OrderedDict()
-
 
 def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None, always: bool) -> ScanFacts:
     """Changes the page in place."""
@@ -35,25 +34,14 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     if verdict.suspects and (broken := broken_words(page, verdict.suspects, render(pdf, page))):
         facts.kind = "broken_text"
         _leave_out(page, broken, "broken_text")
-    hints = Hints(
-        language, has_vietnamese_letters("".join(word.text for word in page.words)), len(page.words) >= FEWEST_WORDS
-    )
     if always or facts.kind in ("image", "broken_text"):
-        whole = render(pdf, page)
-        scans = [(read_scan(whole.pixels, whole.scale, Hints(language)), whole)]
-        if always and scans[0][0].words:
-            _leave_out(page, page.words, "replaced_by_ocr")
-    elif verdict.misread_layer and (better := _better_than_layer(pdf, page, language)):
-        scans, facts.kind = [better], "broken_text"
-        _leave_out(page, page.words, "replaced_by_ocr")
-    elif verdict.whole:
-        drawn = render(pdf, page, (0, 0, page.width, page.height))
-        scans = [(_read_once(drawn, hints), drawn)]
+        scans = [_read_whole(pdf, page, language)]
+        replaces_layer = always and bool(scans[0][0].words)
     else:
-        scans = [_read_picture(pdf, page, box, hints) for box in verdict.pictures]
-        if len(scans) == 1 and _has_poor_ocr_layer(pdf, page, scans[0][0]):
-            facts.kind = "broken_text"
-            _leave_out(page, page.words, "replaced_by_ocr")
+        scans, replaces_layer = _read_beside_text(pdf, page, verdict, language)
+    if replaces_layer:
+        facts.kind = facts.kind if always else "broken_text"
+        _leave_out(page, page.words, "replaced_by_ocr")
     for scan, rendering in scans:
         add_scan(page, scan, rendering, may_turn=len(scans) == 1)
         _note_doubts(page, scan, facts)
@@ -64,10 +52,26 @@ def ocr_page(pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: st
     return facts
 
 
-def _better_than_layer(pdf: pdfium.PdfDocument, page: Page, language: str | None) -> tuple[Scan, Rendering] | None:
+def _read_whole(pdf: pdfium.PdfDocument, page: Page, language: str | None) -> tuple[Scan, Rendering]:
     whole = render(pdf, page)
-    scan = read_scan(whole.pixels, whole.scale, Hints(language))
-    return (scan, whole) if reads_better(scan.words, page.words) else None
+    return read_scan(whole.pixels, whole.scale, Hints(language)), whole
+
+
+def _read_beside_text(
+    pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None
+) -> tuple[list[tuple[Scan, Rendering]], bool]:
+    """The readings of a page that has text, and whether they show that text to be a bad OCR layer."""
+    if verdict.misread_layer:
+        scan, whole = _read_whole(pdf, page, language)
+        if reads_better(scan.words, page.words):
+            return [(scan, whole)], True
+    is_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
+    hints = Hints(language, is_vietnamese, is_figure=len(page.words) >= FEWEST_WORDS)
+    if verdict.whole:
+        drawn = render(pdf, page, (0, 0, page.width, page.height))
+        return [(_read_once(drawn, hints), drawn)], False
+    scans = [_read_picture(pdf, page, box, hints) for box in verdict.pictures]
+    return scans, len(scans) == 1 and _has_poor_ocr_layer(pdf, page, scans[0][0])
 
 
 def _read_picture(pdf: pdfium.PdfDocument, page: Page, box: Box, hints: Hints) -> tuple[Scan, Rendering]:
@@ -93,15 +97,13 @@ def _covers_words(shown: Rendering, bare: Rendering, scan: Scan) -> bool:
     return any(changed[top:bottom, left:right].any() for left, top, right, bottom in boxes)
 
 
+def _picture_key(picture: Rendering, hints: Hints) -> tuple[object, ...]:
+    return sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, hints
+
+
+@cached(LRUCache(_REMEMBERED_PICTURES), _picture_key, Lock())
 def _read_once(picture: Rendering, hints: Hints) -> Scan:
-    key = sha256(picture.pixels.data).digest(), picture.pixels.shape, picture.scale, hints
-    if key not in _pictures:
-        has_text = shows_text(picture.pixels)
-        _pictures[key] = read_scan(picture.pixels, picture.scale, hints) if has_text else Scan()
-        if len(_pictures) > _REMEMBERED_PICTURES:
-            _pictures.popitem(last=False)
-    _pictures.move_to_end(key)
-    return _pictures[key]
+    return read_scan(picture.pixels, picture.scale, hints) if shows_text(picture.pixels) else Scan()
 
 
 def _leave_out(page: Page, words: list[Word], reason: str) -> None:
