@@ -44,6 +44,16 @@ def test_a_large_part_number_on_every_page_is_furniture_after_the_first(page):
     assert texts(document, "title") == ["HX Valve"] and texts(document, "page_header") == ["HX Valve"] * 3
 
 
+def test_a_listings_title_over_every_page_is_content_once(page):
+    for _ in range(2):
+        page.text(72, 40, "Harbour Company")
+        page.text(72, 52, "Crates landed in June")
+        page.paragraph(72, 140, PROSE)
+        page.new_page()
+    titles = [item for item in read(page).document.texts if item.text.startswith("Harbour")]
+    assert [item.label == "page_header" for item in titles] == [False, True]
+
+
 def test_slides_keep_a_title_that_they_share(page):
     page.canvas.setPageSize((1100, 792))
     for _ in range(5):

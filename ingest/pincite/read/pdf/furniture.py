@@ -200,5 +200,8 @@ def _pattern(block: Block) -> str:
 
 
 def _mark(block: Block, sheet: Sheet) -> None:
+    """Several lines that head every page of a form or a listing are its title, which the first page keeps."""
+    if sheet.page_no == 1 and len(block.lines) > 1 and block.box[3] < sheet.height / 2:
+        return
     last = all(other.box[1] <= block.box[3] for other in sheet.blocks)
     block.label = "page_footer" if last or block.box[1] > sheet.height / 2 else "page_header"
