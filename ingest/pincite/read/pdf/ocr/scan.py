@@ -17,9 +17,8 @@ from pincite.read.pdf.ocr.sizes import are_bold, steady_sizes
 from pincite.read.pdf.ocr.spelling import choose, is_upside_down, share_read, unknown_script, without_stray_marks
 from pincite.read.pdf.ocr.strips import Strip, cut, levelled, moved, reading_angle, sides, skew_of, warped
 from pincite.read.pdf.ocr.tesseract import Token
-from pincite.read.pdf.page import Word
+from pincite.read.pdf.page import ASCENT, Word
 from pincite.read.pdf.turning import inverse, turning
-from pincite.read.pdf.words import ASCENT
 
 _DETECTOR_SHRINK = 0.6
 _GLANCE_PIXELS = 250_000
