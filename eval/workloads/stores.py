@@ -13,6 +13,8 @@ import httpx2
 from grow_store import grow
 from memory import cost_of, memory_of
 from pincite import Store
+from pincite.embed.cache import digest
+from pincite.revisions import all_code
 from serving import serving
 from workloads.calls import reading_calls, whole_store_calls, writing_calls
 from workloads.ingests import PINCITE
@@ -60,7 +62,8 @@ def time_calls(chunks, inputs, work):
 
 def _grown(chunks, inputs, work):
     """Copies of one real document, each with vectors of its own."""
-    seed, path, draft = work / "seed-store", work / f"store-{chunks}", work / "draft-store"
+    code = digest(all_code())  # A store that other code wrote would be stale.
+    seed, path, draft = work / f"seed-{code}", work / f"store-{chunks}-{code}", work / "draft-store"
     if not path.exists():
         with Store(seed) as store:
             (result,) = store.ingest(inputs.pdf(_DOCUMENT_PAGES)).inputs

@@ -26,4 +26,6 @@ def shared_encoder(model: ModelSpec) -> "Encoder":
 def _load(model: ModelSpec) -> "Encoder":
     from pincite.embed.encoder import load_encoder
 
-    return load_encoder(model, logging.getLogger("pincite").info)
+    log = logging.getLogger("pincite")
+    # A program that has set up no logging prints only warnings, and would wait for minutes without a word.
+    return load_encoder(model, log.info if log.hasHandlers() else log.warning)

@@ -65,12 +65,15 @@ def _hub_config_folder(name: str, revision: str | None) -> Path:
 
     with suppress(FileNotFoundError, ValueError):  # Not listed yet, or being written by another process.
         folder_name, files = json.loads(listing(revision).read_bytes())
-        if all(Path(folder_name, file).exists() for file in files):
-            return Path(folder_name)
+        folder = Path(folder_name)
+        is_wanted = revision or (folder.parents[1] / "refs" / "main").read_text() == folder.name
+        if is_wanted and all((folder / file).exists() for file in files):
+            return folder
     folder = _hub_snapshot(name, revision, _CONFIG_AND_TOKENIZER)
     files = [str(path.relative_to(folder)) for pattern in _CONFIG_AND_TOKENIZER for path in folder.rglob(pattern)]
     if files:
-        listing(folder.name).write_text(json.dumps([str(folder), files]))
+        for commit in [folder.name] if revision else [folder.name, None]:
+            listing(commit).write_text(json.dumps([str(folder), files]))
     return folder
 
 
