@@ -44,7 +44,9 @@ def with_table(rows, spans=()):
 
 
 def written(document, path, links=()):
-    write(Subject(lambda: Reading(document, Layout("supplied", continuations=list(links))), list), path.suffix[1:], path)
+    write(
+        Subject(lambda: Reading(document, Layout("supplied", continuations=list(links))), list), path.suffix[1:], path
+    )
     return path
 
 
@@ -114,6 +116,13 @@ def test_spans_captions_and_forbidden_characters_in_office_files(tmp_path):
     [grid] = docx.Document(written(with_table(*shape), tmp_path / "out.docx")).tables
     texts = [[cell.text for cell in row.cells] for row in grid.rows]
     assert texts == [["Port", "Tide", "Tide"], ["Leith", "1\ufffd", "2"], ["Leith", "3", "3"]]
+
+
+def test_markup_in_a_word_cell_stays_text(tmp_path):
+    rows = [["Port", "Note"], ["Hull", "</w:t> & <b>"]]
+    [shown] = docx.Document(written(with_table(rows), tmp_path / "a.docx")).tables
+    assert [[cell.text for cell in row.cells] for row in shown.rows] == rows
+    assert shown.style.name == "Table Grid"
 
 
 def test_a_continued_table_is_one_file(tmp_path):

@@ -9,6 +9,7 @@ from reportlab.lib.utils import ImageReader
 from pdf_drawing import HEIGHT, Drawing
 from pincite import Store
 from pincite.errors import NotFoundError
+from pincite.export.frames import columns
 from stores import MODEL
 
 RED = (200, 30, 30)
@@ -111,3 +112,10 @@ def test_a_word_file_has_weights_and_an_outline_but_no_fonts_or_boxes(port):
 def test_a_reader_outside_the_group_gets_no_frames(port):
     with pytest.raises(NotFoundError):
         port.as_reader("guests").frames("port.pdf")
+
+
+def test_rows_in_several_batches_give_the_same_frame(monkeypatch):
+    rows = [{"page_no": number, "label": None if number % 2 else "iv", "chunk_ids": ["a"]} for number in range(5)]
+    whole = columns.rows_to_frame("pages", "a.pdf", rows)
+    monkeypatch.setattr(columns, "_ROWS_AT_ONCE", 2)
+    assert columns.rows_to_frame("pages", "a.pdf", rows).equals(whole)

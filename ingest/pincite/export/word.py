@@ -27,7 +27,7 @@ from pincite.export.crops import illustrate, png_of
 from pincite.export.grids import Grid, grids_of
 from pincite.export.readable import shown_items
 from pincite.export.subject import Subject
-from pincite.export.word_table import TEXT_WIDTH, grid_to_table
+from pincite.export.word_table import TEXT_WIDTH, insert_table
 from pincite.xml_text import xml_text
 
 _STYLES = {DocItemLabel.TITLE: "Title", DocItemLabel.CAPTION: "Caption", DocItemLabel.CODE: "macro"}
@@ -146,7 +146,7 @@ class _Writer:
     def _add_grid(self, grid: Grid) -> None:
         for caption in grid.captions:
             self._add_paragraph(xml_text(caption), "Caption").paragraph_format.keep_with_next = True
-        self._end._p.addprevious(grid_to_table(grid))
+        insert_table(grid, before=self._end)
         for note in grid.notes:
             self._add_note(note)
         self._add_paragraph().paragraph_format.space_after = 0  # Word fuses tables that touch.

@@ -1,12 +1,12 @@
 """A grid as a Word table. Its rows are written as XML: python-docx takes far longer for a cell, and more for a span."""
 
-import re
 from xml.sax.saxutils import escape
 
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.oxml.table import CT_Tbl
 from docx.shared import Emu, Inches
+from docx.text.paragraph import Paragraph
 
 from pincite.errors import InputError
 from pincite.export.grids import Grid
@@ -16,17 +16,16 @@ TEXT_WIDTH = Inches(6.5)
 _WIDEST_COLUMN, _PADDING = 40, 3  # In characters.
 _MOST_COLUMNS = 63
 _LARGEST_POINTS, _SMALLEST_POINTS, _CHARACTER_WIDTH_IN_EM = 10, 7, 0.58
-_TEXT = '<w:t xml:space="preserve">'
-_BREAK = re.compile(r"[\t\r\n]")
 
 
-def grid_to_table(grid: Grid) -> CT_Tbl:
+def insert_table(grid: Grid, before: Paragraph) -> None:
     lengths = [length + _PADDING for length in grid.column_lengths(_WIDEST_COLUMN)]
     if len(lengths) > _MOST_COLUMNS:
         raise InputError(f"table {grid.number} has more than Word's {_MOST_COLUMNS} columns; export it to Excel")
     widths = [Emu(TEXT_WIDTH * length // sum(lengths)) for length in lengths]
     fitting = int(TEXT_WIDTH.pt / sum(lengths) / _CHARACTER_WIDTH_IN_EM)
     table = CT_Tbl.new_tbl(0, len(widths), TEXT_WIDTH)
+    before._p.addprevious(table)  # While it is empty: the time that lxml takes to move a tree grows with its square.
     table.tblStyle_val, table.tblPr.autofit = "TableGrid", False
     for column, width in zip(table.tblGrid.gridCol_lst, widths, strict=True):
         column.w = width
@@ -34,7 +33,6 @@ def grid_to_table(grid: Grid) -> CT_Tbl:
         on_every_page = "<w:trPr><w:tblHeader/></w:trPr>" if number < len(grid.header) else ""
         row = "".join(cells[column] for column in sorted(cells))
         table.append(parse_xml(f"<w:tr {nsdecls('w')}>{on_every_page}{row}</w:tr>"))
-    return table
 
 
 def _rows(grid: Grid, widths: list[Emu], points: int) -> list[dict[int, str]]:
@@ -53,10 +51,6 @@ def _rows(grid: Grid, widths: list[Emu], points: int) -> list[dict[int, str]]:
 
 
 def _run(text: str, points: int, bold: bool) -> str:
-    content = _BREAK.sub(_break, escape(xml_text(text)))
-    return f'<w:r><w:rPr>{"<w:b/>" * bold}<w:sz w:val="{2 * points}"/></w:rPr>{_TEXT}{content}</w:t></w:r>'
-
-
-def _break(found: re.Match[str]) -> str:
-    tag = "<w:tab/>" if found[0] == "\t" else "<w:br/>"
-    return f"</w:t>{tag}{_TEXT}"
+    """A grid's texts have no tabs or line breaks."""
+    look = f'<w:rPr>{"<w:b/>" * bold}<w:sz w:val="{2 * points}"/></w:rPr>'
+    return f'<w:r>{look}<w:t xml:space="preserve">{escape(xml_text(text))}</w:t></w:r>'
