@@ -111,10 +111,9 @@ def _read_at(
         matrix = turning(width, height, turn, skew)
         image, lines = warped(image, matrix, (height, width) if turn % 180 else (width, height)), moved(lines, matrix)
     unruled = without_column_rules(image, lines, scale)
-    # The recognizer is quicker on a line as wide as the one before.
-    read = [
-        _read_line(unruled, corners) for corners in levelled(lines)[np.divide(*sides(lines)).argsort(kind="stable")]
-    ]
+    # The recognizer is quicker on a line as wide as the one before, and its buffers need not grow.
+    widths, heights = sides(lines)
+    read = [_read_line(unruled, corners) for corners in levelled(lines)[(heights / widths).argsort(kind="stable")]]
     return Scan(turn, skew), image, [strip for strip, _ in read], [letters for _, letters in read]
 
 
