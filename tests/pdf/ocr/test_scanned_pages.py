@@ -201,33 +201,12 @@ def layered(path, image, line, under_image=False):
     return page.save()
 
 
-def five_lines(path, line):
-    page = Drawing(path)
-    for row in range(5):
-        page.text(30, 45 + 30 * row, line, 12)
-    return pixels_of(page.save())
-
-
 @pytest.mark.parametrize("under_image", [False, True])
 @pytest.mark.parametrize(
     ("line", "expected"), [("the clerks counted every crate", ["ocr"]), (MISREAD, ["ocr", "ocr_low_confidence"])]
 )
 def test_a_scan_s_own_layer_is_a_finding_and_a_misread_one_is_doubted(scan, tmp_path, under_image, line, expected):
-    assert findings(read(layered(tmp_path / "layered.pdf", scan, line, under_image), ocr="never")) == expected
-
-
-def test_a_misread_layer_gives_way_to_a_better_reading(tmp_path):
-    printed = "the clerks counted every crate"
-    reading = read(layered(tmp_path / "layered.pdf", five_lines(tmp_path / "text.pdf", printed), MISREAD))
-    assert " ".join(texts(reading)).split() == 5 * printed.split()
-    assert (findings(reading), reading.layout.pages[1].left_out) == (["ocr"], {"replaced_by_ocr": 25})
-
-
-@pytest.mark.parametrize("printed", ["call getPrice and setPrice on newItem", "faded"])
-def test_a_layer_stays_where_its_words_are_odd_in_print_or_the_scan_shows_less(tmp_path, printed):
-    line = "call getPrice and setPrice on newItem"
-    reading = read(layered(tmp_path / "layered.pdf", five_lines(tmp_path / "text.pdf", printed), line))
-    assert (" ".join(texts(reading)).split(), reading.layout.pages[1].left_out) == (5 * line.split(), {})
+    assert findings(read(layered(tmp_path / "layered.pdf", scan, line, under_image))) == expected
 
 
 def test_the_marks_in_a_figure_are_counted_and_give_no_warning(tmp_path):

@@ -22,7 +22,7 @@ class ScanFacts(Struct, omit_defaults=True):
 
 def unread_facts(page_no: int, verdict: Verdict) -> ScanFacts:
     """For a page that gets no OCR, whether or not it needs any."""
-    if not verdict.may_hide_words:
+    if not verdict.needs_ocr:
         return ScanFacts(verdict.kind)
     name = UNREADABLE if verdict.kind in ("image", "broken_text") else "ocr_skipped"
     what = "its text layer looks garbled" if verdict.suspects else "it may have words that are only drawn"

@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pincite.geometry import Box, area, centred_in, intersection, union
-from pincite.read.pdf.ocr.inherited import has_misread_layer
 from pincite.read.pdf.page import Page, Word
 from pincite.reading import PageKind
 
@@ -30,16 +29,10 @@ class Verdict(NamedTuple):
     pictures: tuple[Box, ...] = ()
     suspects: tuple[list[Word], ...] = ()
     """The words of each font that does not read like any language."""
-    misread_layer: bool = False
-    """Whether its text is a scan's own OCR layer that looks misread."""
-
-    @property
-    def may_hide_words(self) -> bool:
-        return bool(self.whole or self.pictures or self.suspects)
 
     @property
     def needs_ocr(self) -> bool:
-        return self.may_hide_words or self.misread_layer
+        return bool(self.whole or self.pictures or self.suspects)
 
 
 def judge(page: Page) -> Verdict:
@@ -51,7 +44,7 @@ def judge(page: Page) -> Verdict:
     pictures, suspects = _pictures(page), _suspects(page)
     if _has_outlined_text(page):
         return Verdict("mixed", whole=True, suspects=suspects)
-    return Verdict("text", pictures=pictures, suspects=suspects, misread_layer=has_misread_layer(page))
+    return Verdict("text", pictures=pictures, suspects=suspects)
 
 
 def _has_outlined_text(page: Page) -> bool:

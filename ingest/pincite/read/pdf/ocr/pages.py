@@ -10,7 +10,6 @@ from cachetools import LRUCache, cached
 from pincite.geometry import Box
 from pincite.read.pdf.frame import transformed
 from pincite.read.pdf.ocr.facts import OCR_FONT, ScanFacts
-from pincite.read.pdf.ocr.inherited import reads_better
 from pincite.read.pdf.ocr.judge import FEWEST_WORDS, Verdict
 from pincite.read.pdf.ocr.layer import broken_words
 from pincite.read.pdf.ocr.merge import add_scan
@@ -61,10 +60,6 @@ def _read_beside_text(
     pdf: pdfium.PdfDocument, page: Page, verdict: Verdict, language: str | None
 ) -> tuple[list[tuple[Scan, Rendering]], bool]:
     """The readings of a page that has text, and whether they show that text to be a bad OCR layer."""
-    if verdict.misread_layer:
-        scan, whole = _read_whole(pdf, page, language)
-        if reads_better(scan.words, page.words):
-            return [(scan, whole)], True
     is_vietnamese = has_vietnamese_letters("".join(word.text for word in page.words))
     hints = Hints(language, is_vietnamese, is_figure=len(page.words) >= FEWEST_WORDS)
     if verdict.whole:
