@@ -37,10 +37,9 @@ def test_one_accent_at_the_end_of_a_long_line():
 
 
 @pytest.mark.parametrize("lines", [1, 30, 3000])
-def test_utf8_with_a_stray_byte_is_never_misread_silently(lines):
+def test_utf8_with_a_stray_byte_loses_only_that(lines):
     text, [finding] = decode("Die Größe der Häuser\n".encode() * lines + b"caf\xe9 noir")
-    assert "UTF-8" in finding.detail.upper()
-    assert lines < 3000 or text.startswith("Die Größe")
+    assert (text, finding.name) == ("Die Größe der Häuser\n" * lines + "caf\ufffd noir", "invalid_bytes")
 
 
 def test_a_declared_code_page_is_no_guess(read):

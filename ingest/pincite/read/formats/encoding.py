@@ -39,6 +39,8 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     )
     best = max(guesses, key=lambda guess: guess["confidence"] + _WESTERN_HEAD_START * (guess["encoding"] == "cp1252"))
     encoding = best["encoding"] or "utf-8"  # None is also its answer to text with NULs or control codes.
+    if encoding not in _UNICODE and _is_damaged_utf8(data):
+        encoding = "utf-8"
     text, findings = data.decode(encoding, "replace"), []
     if encoding not in _UNICODE and not declared:
         detail = f"it is not valid UTF-8, and was read as {encoding}, which is a guess; save it as UTF-8"
@@ -50,3 +52,9 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     if not (text := tidy(text.lstrip("\ufeff").rstrip("\0\x1a"))).strip():
         raise InputError("the file is empty")
     return Decoded(text, findings)
+
+
+def _is_damaged_utf8(data: bytes) -> bool:
+    """chardet rules UTF-8 out at one stray byte, and a code page would then garble every sound accent."""
+    sound = data.decode(errors="ignore")
+    return len(sound) - len(sound.encode("ascii", "ignore")) > len(data) - len(sound.encode())
