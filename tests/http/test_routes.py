@@ -76,7 +76,7 @@ def test_a_second_upload_retires_the_first_and_inherits_its_review(anna):
 
 def test_convert_stores_nothing(anna):
     before = anna.get("/api/documents").json()
-    answer = anna.post("/api/convert", params={"name": "fog.html"}, content=b"# Fog\n\nThick all day.")
+    answer = anna.post("/api/convert", params={"name": "fog.md"}, content=b"# Fog\n\nThick all day.")
     assert [item.text for item in DoclingDocument.model_validate_json(answer.content).texts] == [
         "Fog",
         "Thick all day.",

@@ -5,7 +5,7 @@ import pytest
 from docling_core.types.doc import DoclingDocument
 
 import pincite
-from pincite import Store, UsageError
+from pincite import NotFoundError, Store, UsageError
 from stores import MODEL, SAMPLE, note, outcomes
 
 
@@ -99,3 +99,13 @@ def test_two_files_of_one_name_do_not_overwrite_each_other_in_a_conversion(tmp_p
     results = pincite.convert([note(tmp_path / "a/x.md", "One."), note(tmp_path / "b/x.md", "Two.")], tmp_path / "out")
     assert [result.outcome for result in results] == ["added", "failed"]
     assert "One." in DoclingDocument.load_from_json(tmp_path / "out/x.json").export_to_markdown()
+
+
+def test_the_owner_can_name_a_document_as_the_shell_completes_it(store, tmp_path, monkeypatch):
+    path = note(tmp_path / "notes" / "fog.md", "Thick all day.")
+    store.ingest(path, index=False)
+    monkeypatch.chdir(path.parent)
+    assert store.document_id("./fog.md") == store.document_id(str(path)) == "notes/fog.md"
+    assert store.search("thick", mode="keyword", document=path)
+    with pytest.raises(NotFoundError):
+        store.as_reader().document_id(str(path))

@@ -1,6 +1,7 @@
 """The options of a search, and the chunks that its filters let through."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from pincite.errors import UsageError
@@ -117,7 +118,7 @@ def _documents(catalog: Catalog, options: SearchOptions) -> set[str] | None:
     names, wanted = options.get("document"), options.get("metadata")
     if not names and not wanted:
         return None
-    named = [names] if isinstance(names, str) else names
+    named = [str(names)] if isinstance(names, str | PurePath) else names
     documents = map(catalog.find_document, named) if named else catalog.documents()
     return {document.document_id for document in documents if _has(document.details.metadata, wanted or {})}
 

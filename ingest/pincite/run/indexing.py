@@ -12,7 +12,6 @@ def sync_if_due(writer: Writer) -> None:
     """In the middle of a run, once a batch has gathered."""
     if writer.parts.db.value("SELECT count(*) FROM unsynced") >= CHUNKS_PER_BATCH:
         _apply_queue(writer, may_embed=True)
-        writer.parts.embedded.lease.release()
 
 
 def sync(writer: Writer, may_embed: bool) -> None:

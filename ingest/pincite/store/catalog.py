@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,7 @@ from pincite.manifest import Download, Metadata
 from pincite.reading import Finding
 from pincite.recipe import Recipe
 from pincite.record import Record
+from pincite.spelled import printable
 from pincite.store.access import Access
 from pincite.store.database import Database, as_list
 
@@ -106,11 +108,14 @@ class Catalog:
         return list(self._documents(False, "ORDER BY d.document_id"))
 
     def find_document(self, name: str, *, retired_too: bool = False) -> Document:
-        """By its id, or by its file name where only one document has that."""
+        """By its id, by its file name where only one document has that, or for the owner by its file's path."""
         name = str(name)  # A caller may hold it as a Path.
         if document := self.document(name, retired_too=retired_too):
             return document
         found = list(self._documents(retired_too, "AND substr(d.document_id, ?) = ?", -len(name) - 1, f"/{name}"))
+        if not found and self.access.groups is None:
+            at_path = "AND json_extract(CAST(details AS TEXT), '$.location') = ?"
+            found = list(self._documents(retired_too, at_path, printable(Path(name).absolute())))
         if len(found) > 1:
             raise UsageError(f"{name} names several documents: {', '.join(d.document_id for d in found)}")
         if not found:
