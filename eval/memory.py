@@ -26,7 +26,7 @@ class Cost(NamedTuple):
 
 def cost_of(command, most_seconds=None, output=subprocess.DEVNULL):
     samples, ended, start = [0], threading.Event(), time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=output, stderr=output) as child:
+    with subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output, stderr=output) as child:
 
         def watch():
             pause = _LEAST_PAUSE_SECONDS

@@ -80,6 +80,7 @@ def reading_calls(record, scratch: Path, pdf: Path):
         "status": Call(["status"], lambda store: store.status()),
         "eval, one question": Call(["eval", questions], lambda store: store.evaluate(questions)),
         "reindex --dry-run, nothing stale": Call(["reindex", "--dry-run"], lambda store: store.reindex(dry_run=True)),
+        "mcp, start and end": Call(["mcp"]),
         "models fetch": Call(["models", "fetch"], lambda store: store.fetch_models()),
     }
 

@@ -42,7 +42,7 @@ def time_calls(chunks, inputs, work):
 
     processes = _gathered((name, run(call.command)) for name, call in rounds(_PROCESSES))
     with Store(path) as store:
-        python = _gathered((name, _seconds(call.python, store)) for name, call in rounds(_WARM_CALLS))
+        python = _gathered((name, _seconds(call.python, store)) for name, call in rounds(_WARM_CALLS) if call.python)
     start = time.perf_counter()
     with serving(path) as (pid, port), httpx2.Client(base_url=f"http://127.0.0.1:{port}/api", timeout=None) as client:
         started = time.perf_counter() - start

@@ -22,7 +22,7 @@ class Names:
                 owners[term].add(document_id)
         # A word that all documents have in their names, such as their common folder, tells none apart.
         self._weight = {term: math.log(len(documents) / len(found)) for term, found in owners.items()}
-        self._names = [(key, terms, sum(map(self._weight.__getitem__, terms))) for key, terms in named]
+        self._names = [(key, terms, self._weigh(terms)) for key, terms in named]
         self._names_with: dict[str, list[int]] = defaultdict(list)
         for index, (_, terms) in enumerate(named):
             for term in terms:
@@ -30,14 +30,20 @@ class Names:
                     self._names_with[term].append(index)
 
     def strengths(self, query_terms: Sequence[str]) -> dict[str, float]:
-        """From 0 to 1: the share of a name that the query holds, for the best of a document's names."""
+        """From 0 to 1: the share of a name that the query holds, for the best of a document's names.
+
+        A series has one title, so a document is marked down where the query holds more of another's names.
+        """
         asked = {*query_terms, *_run_together(query_terms)}
-        strengths: dict[str, float] = {}
+        shares: dict[str, float] = defaultdict(float)
+        held: dict[str, set[str]] = defaultdict(set)
         for index in {index for term in asked for index in self._names_with.get(term, ())}:
             document_id, terms, whole = self._names[index]
-            share = sum(self._weight[term] for term in terms & asked) / whole
-            strengths[document_id] = max(share, strengths.get(document_id, 0))
-        return strengths
+            shares[document_id] = max(self._weigh(terms & asked) / whole, shares[document_id])
+            held[document_id] |= terms & asked
+        weights = {document_id: self._weigh(terms) for document_id, terms in held.items()}
+        most = max(weights.values(), default=1)
+        return {document_id: share * weights[document_id] / most for document_id, share in shares.items()}
 
     def foremost(self, strengths: dict[str, float], among: frozenset[str] | None) -> list[str]:
         """The documents that are named most strongly, as many as can be looked through."""
@@ -50,6 +56,9 @@ class Names:
                 chosen.append(document_id)
                 room -= self.chunks[document_id]
         return chosen
+
+    def _weigh(self, terms: set[str]) -> float:
+        return math.fsum(map(self._weight.__getitem__, terms))
 
 
 def _names(document: Document) -> list[str]:
