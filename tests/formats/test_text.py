@@ -48,6 +48,12 @@ def test_comment_in_a_paragraph_that_holds_a_block_is_no_text(read):
     assert content(read("a.html", "<p>Shown<!-- private --><div>Also</div></p>")) == ["Shown", "Also"]
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+def test_joiners_are_part_of_a_word(read, name):
+    words = "می\u200cخواهم क्\u200dष"
+    assert content(read(name, f"<div>{words} soft\xadhyphen</div>")) == [f"{words} softhyphen"]
+
+
 def test_hidden_html_is_counted(read):
     reading = read("a.html", '<p>Shown</p><div hidden><p hidden>one two</p></div><p style="display:none">three</p>')
     assert content(reading) == ["Shown"]

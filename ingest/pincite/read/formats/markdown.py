@@ -8,6 +8,7 @@ from pincite.errors import InputError
 from pincite.read.formats import TOO_DEEP
 from pincite.read.formats.backend import open_backend, to_reading
 from pincite.read.formats.encoding import decode
+from pincite.read.formats.joiners import keep_joiners
 from pincite.reading import Reading
 
 # isort: split
@@ -36,6 +37,7 @@ def read(data: bytes) -> Reading:
     # The backend drops front matter.
     text = _FRONT_MATTER.sub(r"````yaml\n\1\n````", text)
     text = _CODE_OR_TABLE.sub(_widen, _CODE_OR_LOST.sub(_escape, text))
+    keep_joiners()  # A file with a block of HTML is read as a web page.
     reading = to_reading(open_backend(MarkdownDocumentBackend, "md", text.encode()).convert(), "md")
     reading.layout.findings += findings
     return reading

@@ -13,6 +13,7 @@ from pincite.errors import InputError
 from pincite.read.formats import TOO_DEEP
 from pincite.read.formats.backend import NO_PAGE, open_backend, to_reading
 from pincite.read.formats.encoding import Decoded, decode
+from pincite.read.formats.joiners import keep_joiners
 from pincite.read.formats.ref_lists import search_from_the_end
 from pincite.read.formats.soup import Soup
 from pincite.reading import Finding, Reading
@@ -51,6 +52,7 @@ def decode_markup(data: bytes) -> Decoded:
 
 
 def read_markup(markup: str, findings: list[Finding], kind: str) -> Reading:
+    keep_joiners()
     backend = open_backend(_Backend, "html", b"<html>", _OPTIONS)
     soup = backend.soup = Soup(markup)
     hidden_words = _remove_hidden(soup, backend)
