@@ -113,9 +113,10 @@ def test_a_reranker_reorders_and_must_be_a_cross_encoder(sample_store):
 
 
 def test_wrong_calls_are_named(sample_store):
-    for options in ({"k": 0}, {"pages": (3, 1)}, {"mode": "fuzzy"}, {"page": 1}):
+    for options in ({"k": 0}, {"pages": (3, 1)}, {"mode": "fuzzy"}, {"page": 1}, {"kind": "tables"}):
         with pytest.raises(UsageError):
             sample_store.search("ferry", **options)
+    assert sample_store.search("ferry", kind="Formula") == []
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

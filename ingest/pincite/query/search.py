@@ -57,6 +57,8 @@ def _best(parts: Parts, query: str, k: int, options: SearchOptions) -> list[Hit]
     count = max(2 * k, _CANDIDATES)
     with parts.db.transaction():  # One snapshot, whatever a writer does meanwhile.
         found = _scored(parts, query, count, options)
+        if not found and (kind := options.get("kind")):
+            _check_kind(kind)
         if reranker := options.get("rerank"):
             from pincite.query.ranking.rerank import rerank
 
@@ -104,6 +106,14 @@ def _check(query: str, k: int, options: SearchOptions) -> None:
         raise UsageError(f"the query is longer than {LONGEST_QUERY:,} characters")
     if not 1 <= k <= MOST_HITS:
         raise UsageError(f"k must be from 1 to {MOST_HITS:,}")
+
+
+def _check_kind(kind: str) -> None:
+    """Only once nothing was found, since docling-core takes a second to import."""
+    from docling_core.types.doc import DocItemLabel
+
+    if kind.lower() not in (labels := sorted(label.value for label in DocItemLabel)):
+        raise UsageError(f"kind is one of {', '.join(labels)}, not {kind!r}")
 
 
 def _start_embedding(parts: Parts, query: str) -> Future[np.ndarray]:
