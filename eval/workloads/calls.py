@@ -17,29 +17,32 @@ class Call(NamedTuple):
     http: Callable[[object], object] | None = None
 
 
+def get(path, **parameters):
+    return lambda client: client.get(path, params=parameters).raise_for_status()
+
+
+def post(path, **body):
+    return lambda client: client.post(path, json=body).raise_for_status()
+
+
+def search(query, *options, **named):
+    command = ["search", query, *options]
+    return Call(command, lambda store: store.search(query, **named), post("/search", query=query, **named))
+
+
 def reading_calls(record, scratch: Path, pdf: Path):
     """`record` is a chunk of a table. Each repeat gets another, so that no cache of answers flatters it."""
     key, document, page = record.chunk_id, record.document_id, record.pages[0]
-    query = " ".join(re.findall(r"[^\W\d]{3,}", record.chunk_text)[:12]) or "totals"
+    query = _query(record)
     quote = max(re.split(r"[|\n]", record.chunk_text), key=len)[:80]
     row = record.chunk_text.splitlines()[-1].partition("|")[0] or quote
     answer, questions = f'It says "{quote}".', scratch / "questions.jsonl"
     questions.write_text(json.dumps({"question": query, "document": document, "pages": [page], "quote": quote}))
 
-    def get(path, **parameters):
-        return lambda client: client.get(path, params=parameters).raise_for_status()
-
-    def post(path, **body):
-        return lambda client: client.post(path, json=body).raise_for_status()
-
-    def search(options, **named):
-        command = ["search", query, *options]
-        return Call(command, lambda store: store.search(query, **named), post("/search", query=query, **named))
-
     return {
-        "search": search([]),
-        "search --mode keyword": search(["--mode", "keyword"], mode="keyword"),
-        "search --document": search(["--document", document], document=document),
+        "search": search(query),
+        "search --mode keyword": search(query, "--mode", "keyword", mode="keyword"),
+        "search --document": search(query, "--document", document, document=document),
         "context": Call(["context", query], lambda store: store.context(query), post("/context", query=query)),
         "cite": Call(["cite", key], lambda store: store.cite(key), get(f"/chunks/{key}")),
         "cite --quote": Call(
@@ -96,10 +99,9 @@ def writing_calls(record, pdf: Path):
         "review": Call(
             ["review", key, "--approve"],
             lambda store: store.review(key, "approved"),
-            lambda client: client.post(
-                "/reviews", json={"chunk_ids": [key], "decision": "approved"}
-            ).raise_for_status(),
+            post("/reviews", chunk_ids=[key], decision="approved"),
         ),
+        "search, the first after a write": search(_query(record)),
     }
 
 
@@ -111,6 +113,10 @@ def whole_store_calls(document, last_run):
     yield "records", ["records"]
     yield "verify", ["verify"]
     yield "forget", ["forget", document, "--yes"]
+
+
+def _query(record):
+    return " ".join(re.findall(r"[^\W\d]{3,}", record.chunk_text)[:12]) or "totals"
 
 
 def _upload(client, pdf):

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -33,9 +34,10 @@ def time_calls(chunks, inputs, work):
     records, new_pages = _table_chunks(path), iter(sorted(inputs.files(100).glob("*.pdf")))
 
     def rounds(count):
-        for _ in range(count):
-            record = next(records)
-            yield from (reading_calls(record, scratch, inputs.pdf(1)) | writing_calls(record, next(new_pages))).items()
+        for record in islice(records, count):
+            yield from reading_calls(record, scratch, inputs.pdf(1)).items()
+        for record in islice(records, count):
+            yield from writing_calls(record, next(new_pages)).items()
 
     def run(command):
         return cost_of([*PINCITE, *command, "--store", path])
