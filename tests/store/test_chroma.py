@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from filelock import FileLock, Timeout
 
 from stores import QUESTION, SAMPLE, ids, note, pincite, python
 
@@ -84,6 +85,18 @@ def test_a_process_that_searches_lets_another_write_and_then_sees_it(store, tmp_
     assert len(store.search("weather")) == 1
     pincite("ingest", note(tmp_path / "b.md", "Rain fell all day."), "--store", store.path, timeout=120)
     assert len(store.search("weather")) == 2
+
+
+def test_a_run_leaves_chroma_open_only_where_a_search_had_opened_it(store, tmp_path):
+    lock = FileLock(store.path / "chroma.lock", blocking=False)
+    store.ingest(note(tmp_path / "a.md", "Fog lay on the water."))
+    lock.acquire()
+    lock.release()
+    store.search("weather")
+    store.ingest(note(tmp_path / "b.md", "Rain fell all day."))
+    with pytest.raises(Timeout):
+        lock.acquire()
+    assert "Rain" in store.search("rain", mode="dense")[0].chunk_text
 
 
 def test_no_stray_memory_stays_in_chromas_files_and_a_saved_index_is_left_alone(store, tmp_path):

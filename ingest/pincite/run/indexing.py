@@ -29,7 +29,6 @@ def sync(writer: Writer, may_embed: bool) -> None:
     if gaps:
         parts.catalog.queue(gaps)
         _apply_queue(writer, may_embed)
-    parts.embedded.lease.release()
     parts.catalog.save_setting("chroma_seen", parts.embedded.fingerprint())
 
 

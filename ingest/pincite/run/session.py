@@ -34,7 +34,8 @@ def write_lock(parts: Parts, create: bool = False) -> Iterator[None]:
     try:
         if not parts.folder.catalog.exists():
             parts.db.create()
-        yield
+        with parts.embedded.lease.left_as_found():
+            yield
     finally:
         lock.release()
 
@@ -61,7 +62,6 @@ def writing(parts: Parts, command: str, recipe: Recipe, on_progress: OnProgress 
 
 
 def _close(writer: Writer, state: Literal["finished", "stopped"]) -> None:
-    writer.parts.embedded.lease.release()
     writer.manifest.state = state
     writer.manifest.finished = datetime.now(UTC).isoformat(timespec="seconds")
     writer.save_manifest()

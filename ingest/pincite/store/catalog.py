@@ -1,6 +1,8 @@
 """The catalog: which documents, versions and records a store has, and which of them are current."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
@@ -138,7 +140,8 @@ class Catalog:
                WHERE version = ? ORDER BY r.record""",
             version_no,
         )
-        return [_reviewed(body, decision) for body, decision in rows]
+        with _uncollected():
+            return [_reviewed(body, decision) for body, decision in rows]
 
     def chunks(self, chunk_ids: Iterable[str]) -> dict[str, Chunk]:
         """Those of the ids that the store has."""
@@ -210,3 +213,15 @@ def _reviewed(body: bytes, decision: Any) -> Record:
     elif decision:
         record.review_status = decision
     return record
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Records have no cycles, but so many lists that the collector would walk a large process again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -42,6 +42,16 @@ class Lease(Generic[T]):
             finally:
                 self._held.release()
 
+    @contextmanager
+    def left_as_found(self) -> Iterator[None]:
+        """A process that had it open will want it again, and opening can take long."""
+        was_open = self._opened is not None
+        try:
+            yield
+        finally:
+            if not was_open:
+                self.release()
+
     def release(self) -> None:
         with self._in_use:
             if self._opened is not None:
