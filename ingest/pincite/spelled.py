@@ -1,10 +1,16 @@
-"""A file name need not be valid Unicode, but all that is stored or printed must be."""
+"""One spelling for a path. A file name need not be valid Unicode, but all that is stored or printed must be."""
 
 import os
 import re
 from pathlib import Path
 
 _SPELLED_BYTE = re.compile(r"\\x([89a-f][0-9a-f])")
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Links among the folders are followed, so that a file has one path. A link to a file keeps its own name."""
+    given = Path(path).expanduser().absolute()
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
 
 
 def printable(name: str | Path) -> str:

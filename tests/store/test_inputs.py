@@ -106,6 +106,11 @@ def test_the_owner_can_name_a_document_as_the_shell_completes_it(store, tmp_path
     store.ingest(path, index=False)
     monkeypatch.chdir(path.parent)
     assert store.document_id("./fog.md") == store.document_id(str(path)) == "notes/fog.md"
+    (tmp_path / "link").symlink_to(path.parent)
+    assert store.document_id("../notes/fog.md") == store.document_id("../link/fog.md") == "notes/fog.md"
+    for no_path in ("a\0b/c", "~nobody-at-all/fog.md", "x" * 5000):
+        with pytest.raises(NotFoundError):
+            store.document_id(no_path)
     assert store.search("thick", mode="keyword", document=path)
     with pytest.raises(NotFoundError):
         store.as_reader().document_id(str(path))

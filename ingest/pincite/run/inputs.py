@@ -41,12 +41,6 @@ class _Header(Struct):
     origin: _Origin | None = None
 
 
-def absolute(path: str | os.PathLike[str]) -> Path:
-    """Links among the folders are followed, so that a file has one path. A link to a file keeps its own name."""
-    given = Path(path).expanduser().absolute()
-    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
-
-
 def document_id_of(path: Path, root: Path) -> str:
     return printable((path.relative_to(root) if path.is_relative_to(root) else path).as_posix())
 

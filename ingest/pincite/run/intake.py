@@ -11,10 +11,10 @@ from pincite.errors import UsageError
 from pincite.manifest import InputResult, Manifest, Metadata
 from pincite.read.document_json import document_to_json
 from pincite.read.source import SUFFIXES, suffix_of
-from pincite.run.inputs import Input, absolute, find_inputs
+from pincite.run.inputs import Input, find_inputs
 from pincite.run.links import Link, find_links, is_url, to_link
 from pincite.settings import Limits
-from pincite.spelled import path_of, printable
+from pincite.spelled import absolute, path_of, printable
 
 if TYPE_CHECKING:
     from docling_core.types.doc import DoclingDocument

@@ -13,7 +13,6 @@ from pincite.recipe import Options, Recipe, resolve_recipe
 from pincite.run import indexing, visual
 from pincite.run.building import Spark, cluster_for
 from pincite.run.ingest import ingest
-from pincite.run.inputs import absolute
 from pincite.run.intake import Converter, Found, PathLike, Sources, manifest_inputs, to_inputs
 from pincite.run.links import is_url
 from pincite.run.prune import check_prunable, prune
@@ -21,7 +20,7 @@ from pincite.run.root import settle_root
 from pincite.run.session import write_lock, writing
 from pincite.run.writer import OnProgress, Writer
 from pincite.settings import Limits
-from pincite.spelled import printable
+from pincite.spelled import absolute, printable
 from pincite.store.changes import restrict
 from pincite.store.collection import check_metadata
 from pincite.store.parts import Parts

@@ -2,9 +2,8 @@
 
 import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,7 +14,7 @@ from pincite.manifest import Download, Metadata
 from pincite.reading import Finding
 from pincite.recipe import Recipe
 from pincite.record import Record
-from pincite.spelled import printable
+from pincite.spelled import absolute, printable
 from pincite.store.access import Access
 from pincite.store.database import Database, as_list
 
@@ -117,7 +116,8 @@ class Catalog:
         found = list(self._documents(retired_too, "AND substr(d.document_id, ?) = ?", -len(name) - 1, f"/{name}"))
         if not found and self.access.groups is None:
             at_path = "AND json_extract(CAST(details AS TEXT), '$.location') = ?"
-            found = list(self._documents(retired_too, at_path, printable(Path(name).absolute())))
+            with suppress(OSError, RuntimeError, ValueError):  # It cannot be a path.
+                found = list(self._documents(retired_too, at_path, printable(absolute(name))))
         if len(found) > 1:
             raise UsageError(f"{name} names several documents: {', '.join(d.document_id for d in found)}")
         if not found:
