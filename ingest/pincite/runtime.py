@@ -1,8 +1,9 @@
-"""OpenVINO's inference API alone, and what this CPU offers it."""
+"""OpenVINO's inference API and graph nodes alone, and what this CPU offers it."""
 
 import os
 import sys
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,16 @@ os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
 
 openvino = _import_without_converter()
 core = openvino.Core()
+op = openvino.opset13
 runtime_version: str = openvino.get_version().partition("-")[0]
+
+
+def floats(values: Any) -> Any:
+    return op.constant(np.asarray(values, np.float32))
+
+
+def ints(values: Any) -> Any:
+    return op.constant(np.asarray(values, np.int64))
 
 
 def has_bfloat16() -> bool:

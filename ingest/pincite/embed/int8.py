@@ -8,17 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pincite.runtime import openvino
-
-op = openvino.opset13
-
-
-def floats(values: Any) -> Any:
-    return op.constant(np.asarray(values, np.float32))
-
-
-def ints(values: Any) -> Any:
-    return op.constant(np.asarray(values, np.int64))
+from pincite.runtime import floats, ints, op
 
 
 def balance(activation_sizes: np.ndarray, weights: np.ndarray) -> np.ndarray:

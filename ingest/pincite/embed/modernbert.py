@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from pincite.embed.forms import PADDING
-from pincite.embed.int8 import balance, floats, int8_rows, ints, op, product, product_by_token, rounded
+from pincite.embed.int8 import balance, int8_rows, product, product_by_token, rounded
 from pincite.embed.windows import Windows
-from pincite.runtime import openvino
+from pincite.runtime import floats, ints, op, openvino
 
 _HEADROOM = 1.25  # Other texts reach a little further than the samples.
 _ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"silu": op.swish, "gelu": lambda x: op.gelu(x, "erf")}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pincite.embed.int8 import floats, ints, op
+from pincite.runtime import floats, ints, op
 
 _BLOCK = 32
 _MASKED = -1e4

@@ -9,6 +9,7 @@ from pincite.errors import InputError
 from pincite.export.formats import Output, write
 from pincite.export.staging import write_staged
 from pincite.export.subject import Subject
+from pincite.read.document_json import json_to_document
 from pincite.read.source import goes_to_an_engine
 from pincite.reading import Layout, Reading
 from pincite.spelled import path_of
@@ -37,10 +38,10 @@ def export_stored(parts: Parts, name: str, output: Output, password: str | None)
 
 
 def _subject(parts: Parts, found: Document, output: Output, password: str | None) -> Subject:
-    version, folder = found.version, parts.folder
-    source = folder.source(version.source_version)
+    version = found.version
+    source = parts.folder.source(version.source_version)
     return Subject(
-        partial(_load, folder.document(version.document_hash), folder.layout(version.layout_hash)),
+        partial(_load, *parts.reading_files(version)),
         partial(parts.catalog.records, found.version_no),
         output.pages,
         source if goes_to_an_engine(version.name, False) and source.exists() else None,
@@ -49,8 +50,6 @@ def _subject(parts: Parts, found: Document, output: Output, password: str | None
 
 
 def _load(document: Path, layout: Path) -> Reading:
-    from pincite.read.document_json import json_to_document
-
     return Reading(json_to_document(document.read_bytes()), msgspec.json.decode(layout.read_bytes(), type=Layout))
 
 

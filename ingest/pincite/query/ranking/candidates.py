@@ -5,14 +5,12 @@ from heapq import nlargest
 
 import numpy as np
 
-from pincite.query.ranking.subset import Subset, is_among
+from pincite.query.ranking.subset import MOST_COMPARED, Subset, is_among
 from pincite.query.ranking.view import View
 from pincite.store.database import as_list
 from pincite.store.index import import_chroma
 from pincite.store.parts import Parts
 
-# Up to this many vectors are compared one by one in about the time that Chroma takes.
-MOST_COMPARED = 20_000
 # Chroma's own filters take ten times as long as a search, so it is asked for more hits, and they are filtered here.
 _LEAST_SHARE_FOR_CHROMA = 0.1
 # Reading a term's chunks costs time, and the commonest terms say least.

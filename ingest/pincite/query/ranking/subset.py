@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 from pincite.query.filters import Condition
 from pincite.store.database import Database, as_list
 
+# Up to this many vectors are compared one by one in about the time that Chroma takes.
+MOST_COMPARED = 20_000
+
 
 class Subset:
     def __init__(self, database: Database, model_identity: str, condition: Condition) -> None:

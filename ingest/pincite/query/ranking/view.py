@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from pincite.query.filters import Condition, SearchOptions, condition_of, of_documents, visible
 from pincite.query.graph.referrals import referrals
 from pincite.query.ranking.names import Names
-from pincite.query.ranking.subset import Subset
+from pincite.query.ranking.subset import MOST_COMPARED, Subset
 from pincite.store.parts import Parts
 
 _KEPT_DOCUMENTS = 128
@@ -99,7 +99,7 @@ class View:
 
 def _room(subset: Subset) -> int:
     """In vectors. Those of a large subset are not read, unless it is one document."""
-    return 1 + min(len(subset), _KEPT_CHUNKS // 5)
+    return 1 + min(len(subset), MOST_COMPARED)
 
 
 def view_of(parts: Parts) -> View:

@@ -74,7 +74,7 @@ class Block(Struct, eq=False):
     def words(self) -> list[Word]:
         """Those of its lines or of its cells."""
         if self.table:
-            return [word for cell in self.table.cells for line in cell.lines for word in line]
+            return self.table.words
         return [word for line in self.lines for word in line.words]
 
     @property

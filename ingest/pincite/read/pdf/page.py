@@ -94,3 +94,7 @@ class Table(Struct):
     header_rows: int
     group_rows: list[int] = []
     """Rows that only name the rows under them."""
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for cell in self.cells for line in cell.lines for word in line]

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pincite.runtime import openvino
-
-op = openvino.opset13
+from pincite.runtime import floats, op
 
 RANGES = Path(__file__).with_name("ranges.npz")
 """From scripts/measure_ocr_ranges.py: the lowest, highest and mean value of each input channel of each large layer."""
@@ -51,14 +49,14 @@ def _in_int8(layer: Any, weights: np.ndarray, low: np.ndarray, high: np.ndarray,
     scales = np.abs(weights * step).max(axis=(1, 2, 3), keepdims=True).clip(1e-20) / 127
     whole = np.round(weights * step / scales)
     bias = (weights * mean - whole * scales * (mean - low) / step).sum(axis=(1, 2, 3))
-    source, byte = layer.input_value(0), (_floats(0), _floats(_STEPS))
+    source, byte = layer.input_value(0), (floats(0), floats(_STEPS))
     if layer.get_type_name() == "MatMul":
         # The plugin rounds channel by channel only along the second axis.
-        steps = op.divide(op.subtract(source, _floats(low.ravel())), _floats(step.ravel()))
+        steps = op.divide(op.subtract(source, floats(low.ravel())), floats(step.ravel()))
         rounded = op.fake_quantize(steps, *byte, *byte, _STEPS + 1)
-        return op.matmul(rounded, _scaled(whole[..., 0, 0], scales[..., 0, 0]), False, True) + _floats(bias)
-    rounded = op.fake_quantize(source, _floats(low), _floats(low + step * _STEPS), *byte, _STEPS + 1)
-    return op.convolution(rounded, _scaled(whole, scales), **layer.get_attributes()) + _floats(bias[:, None, None])
+        return op.matmul(rounded, _scaled(whole[..., 0, 0], scales[..., 0, 0]), False, True) + floats(bias)
+    rounded = op.fake_quantize(source, floats(low), floats(low + step * _STEPS), *byte, _STEPS + 1)
+    return op.convolution(rounded, _scaled(whole, scales), **layer.get_attributes()) + floats(bias[:, None, None])
 
 
 def _evened(spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -68,8 +66,4 @@ def _evened(spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _scaled(whole: np.ndarray, scales: np.ndarray) -> Any:
-    return op.convert(op.constant(np.ascontiguousarray(whole, np.int8)), "f32") * _floats(scales)
-
-
-def _floats(values: Any) -> Any:
-    return op.constant(np.asarray(values, np.float32))
+    return op.convert(op.constant(np.ascontiguousarray(whole, np.int8)), "f32") * floats(scales)

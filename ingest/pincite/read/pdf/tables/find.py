@@ -40,7 +40,7 @@ def find_tables(page: Page) -> list[Table]:
 
 
 def _without(words: list[Word], tables: list[Table]) -> list[Word]:
-    taken = {id(word) for table in tables for cell in table.cells for line in cell.lines for word in line}
+    taken = {id(word) for table in tables for word in table.words}
     return [word for word in words if id(word) not in taken] if taken else words
 
 
@@ -63,8 +63,7 @@ def _drawn_table(lattice: Lattice, words: list[Word], page: Page, ruling: Ruling
     if table is None or not is_drawn_table(table, len(grid.cells), page):
         return None
     if hides_structure(table):
-        kept = [word for cell in table.cells for line in cell.lines for word in line]
-        lines = [line for line in words_to_lines(kept, lattice.vertical) if not is_outside(line)]
+        lines = [line for line in words_to_lines(table.words, lattice.vertical) if not is_outside(line)]
         aligned = lines_to_table(lines, ruling) if lattice.is_divided else None
         if aligned is None or not is_aligned_table(aligned, page, ruling):
             return None
